@@ -1,0 +1,1 @@
+"""Check, reproduce and compare AI vendors' benchmark claims."""

@@ -1,0 +1,254 @@
+"""A suite: tasks, and every setting that moves a score. `suite.yaml` and `suite.lock` are defined here."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, Any, Literal, TypeVar
+
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, StringConstraints, field_validator
+
+from procure.contract.base import Authored, Record, advised
+from procure.contract.values import (
+    PROVIDER_DEFAULT,
+    Count,
+    Finite,
+    ProviderDefault,
+    Text,
+    Whole,
+    as_json,
+    as_keyword,
+    as_number,
+    as_text,
+    as_whole_number,
+    is_placeholder,
+    or_provider_default,
+)
+from procure.contract.wording import quote
+
+MOST_TRIES = 1000
+Value = TypeVar("Value")
+
+
+def _as_list(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+def _real_statement(text: str) -> str:
+    if is_placeholder(text) or text.lstrip().startswith("TODO"):
+        raise advised(f"{quote(text)} is not a statement", "Write it in your own words: every report quotes it.")
+    return text.strip()
+
+
+def _not_empty(values: tuple[Value, ...]) -> tuple[Value, ...]:
+    if not values:
+        raise advised("is an empty list", "Give at least one entry.")
+    return values
+
+
+def _name(text: str) -> str:
+    if not text.strip():
+        raise advised("is blank", "Fill it in.")
+    return text.strip()
+
+
+Name = Annotated[Text, AfterValidator(_name)]
+Statement = Annotated[Text, AfterValidator(_real_statement)]
+OneOrMore = Annotated[tuple[Value, ...], BeforeValidator(_as_list), AfterValidator(_not_empty)]
+Structured = Annotated[Any, BeforeValidator(as_json)]
+_NUMBER = BeforeValidator(lambda value: or_provider_default(as_number(value)))
+_WHOLE = BeforeValidator(lambda value: or_provider_default(as_whole_number(value)))
+Temperature = Annotated[Annotated[Finite, Field(ge=0, le=2)] | ProviderDefault, _NUMBER]
+TopP = Annotated[Annotated[Finite, Field(gt=0, le=1)] | ProviderDefault, _NUMBER]
+TokenCap = Annotated[Annotated[Whole, Field(ge=1)] | ProviderDefault, _WHOLE]
+Seed = Annotated[Whole | ProviderDefault, _WHOLE]
+Effort = Annotated[
+    Literal["none", "minimal", "low", "medium", "high", "xhigh", "max", "provider_default"], BeforeValidator(as_keyword)
+]
+
+
+class Purpose(Authored):
+    measures: Statement
+    """What a score on this suite tells a buyer."""
+    intended_use: Statement | None = None
+    not_measured: OneOrMore[Statement]
+    """What a reader must not conclude from it."""
+
+
+class Dataset(Authored):
+    name: Name | None = None
+    """The public benchmark that the tasks come from, if it is not called what the suite is."""
+    split: Name | None = None
+    revision: Name | None = None
+
+
+class Example(Authored):
+    """A worked example. It is sent as a user turn, through the template, and an assistant turn."""
+
+    input: Text | dict[str, Structured]
+    target: Text
+    choices: tuple[Text, ...] | None = None
+
+
+class PromptSpec(Authored):
+    system: Text = ""
+    template: Text = "{{ input }}"
+    """A Jinja template. It sees `input`, and `choices` if the task has them."""
+    few_shot: tuple[Example, ...] = ()
+
+
+class GenerationSpec(Authored):
+    """Each setting holds its allowed values, in order of preference. An absent one must not be sent."""
+
+    temperature: OneOrMore[Temperature]
+    max_tokens: OneOrMore[TokenCap]
+    top_p: OneOrMore[TopP] | None = None
+    stop: OneOrMore[tuple[Text, ...] | ProviderDefault] | None = None
+    seed: OneOrMore[Seed] | None = None
+    reasoning_effort: OneOrMore[Effort] | None = None
+
+    @field_validator("stop", mode="before")
+    @classmethod
+    def _flat_list_is_one_value(cls, value: Any) -> Any:
+        if value is None:
+            return None
+        entries = _as_list(value)
+        if all(isinstance(entry, str) and entry != PROVIDER_DEFAULT for entry in entries):
+            return [entries]
+        return [entry if entry == PROVIDER_DEFAULT else _as_list(entry) for entry in entries]
+
+
+class ProtocolSpec(Authored):
+    attempts: Annotated[Count, Field(ge=1, le=MOST_TRIES)] = 1
+    """Tries per task. The task passes if any try does, and every try is paid for."""
+    repeats: Annotated[Count, Field(ge=1, le=MOST_TRIES)] = 1
+    """Independent runs of each task, averaged."""
+    tools: tuple[Name, ...] = ()
+    plan: Structured = None
+    limits: Structured = None
+
+
+class JudgeSpec(Authored):
+    model: Name
+    """PROVIDER/MODEL."""
+    version: Name
+    """The exact snapshot that the provider must serve."""
+    prompt: Statement
+    """The rubric."""
+    temperature: OneOrMore[Temperature] = (0.0, PROVIDER_DEFAULT)
+    max_tokens: OneOrMore[TokenCap] = (1024,)
+    reasoning_effort: OneOrMore[Effort] | None = None
+
+
+class ScorerSpec(Authored):
+    """A registered scorer. Other keys are that scorer's options."""
+
+    model_config = ConfigDict(extra="allow")
+
+    name: Name
+    version: Name | None = None
+    judge: JudgeSpec | None = None
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return {name: as_json(value) for name, value in (self.model_extra or {}).items()}
+
+
+class SuiteSpec(Authored):
+    """`suite.yaml`."""
+
+    format: Literal["procure.suite/1"]
+    name: Annotated[Name, StringConstraints(max_length=200)]
+    version: Name
+    synthetic: bool = False
+    """True if the tasks are invented rather than taken from real work."""
+    purpose: Purpose
+    benchmark: Dataset = Dataset.model_construct()
+    tasks: Name = "tasks.jsonl"
+    prompt: PromptSpec = PromptSpec.model_construct()
+    generation: GenerationSpec
+    protocol: ProtocolSpec = ProtocolSpec.model_construct()
+    scorer: ScorerSpec
+
+    @field_validator("scorer", mode="before")
+    @classmethod
+    def _scorer_by_name(cls, value: Any) -> Any:
+        return {"name": value} if isinstance(value, str) else value
+
+
+def _target(value: Any) -> Any:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return [as_json(as_text(item)) for item in value] if isinstance(value, list) else as_json(as_text(value))
+
+
+class Task(Authored):
+    """One line of the task file."""
+
+    id: Name
+    input: Text | dict[str, Structured]
+    target: Annotated[Any, BeforeValidator(_target)] = None
+    """The right answer: text, a list of accepted answers, or an object of fields."""
+    choices: tuple[Text, ...] | None = None
+    """The options of a multiple-choice task, lettered from A."""
+    slice: Name | None = None
+    """The kind of task, for scores by slice."""
+    cluster: Name | None = None
+    """Tasks that share a source, such as one contract, share a cluster."""
+    hidden: bool = False
+    """Never shown to vendors."""
+    metadata: dict[str, Structured] | None = None
+
+
+class LockedScorer(Record):
+    name: str
+    version: str
+
+
+class TaskDigests(Record):
+    input: str
+    target: str
+    labels: str
+    """Covers the slice, the cluster, the hidden mark and the metadata."""
+
+
+class SuiteLock(Record):
+    """`suite.lock`."""
+
+    format: Literal["procure.lock/1"] = "procure.lock/1"
+    name: str
+    version: str
+    digest: str
+    public_digest: str
+    """Covers the settings and the public tasks' inputs, and nothing that gives an answer away."""
+    scorer: LockedScorer
+    earlier_versions: dict[str, str] = Field(default_factory=dict)
+    """The digest that each earlier version had, so that no version is used twice."""
+    parts: dict[str, str]
+    settings: dict[str, Any]
+    """The locked values themselves, so that a change can be shown."""
+    tasks: dict[str, TaskDigests]
+
+
+@dataclass(frozen=True)
+class Suite:
+    """A suite whose lock has been verified. Get one from `procure.load_suite`."""
+
+    spec: SuiteSpec
+    tasks: tuple[Task, ...]
+    digest: str
+    public_digest: str
+    scorer: LockedScorer
+
+    @property
+    def name(self) -> str:
+        return self.spec.name
+
+    @cached_property
+    def tasks_by_id(self) -> dict[str, Task]:
+        return {task.id: task for task in self.tasks}
+
+    @cached_property
+    def public_tasks(self) -> tuple[Task, ...]:
+        return tuple(task for task in self.tasks if not task.hidden)
+
+    def __repr__(self) -> str:
+        return f"Suite({self.name!r}, version={self.spec.version!r}, tasks={len(self.tasks)})"

@@ -1,0 +1,52 @@
+"""Small pieces of English shared by findings and errors."""
+
+import difflib
+import json
+from collections.abc import Iterable
+from itertools import islice
+
+
+def quote(value: object, limit: int = 60) -> str:
+    """A value as it would be written in JSON, cut to a length that fits a sentence."""
+    if isinstance(value, str):
+        return json.dumps(shorten(value, limit), ensure_ascii=False)
+    if isinstance(value, float):
+        return f"{value:.12g}"
+    if value is None or isinstance(value, bool | list | tuple | dict):
+        return shorten(json.dumps(value, ensure_ascii=False, default=str), limit)
+    return shorten(str(value), limit)
+
+
+def shorten(text: str, limit: int) -> str:
+    return text if len(text) <= limit else f"{text[: limit - 1]}…"
+
+
+def count(number: int, noun: str, plural: str | None = None) -> str:
+    """`1 task`, `1,319 tasks`."""
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def some(names: Iterable[str], most: int = 3) -> str:
+    """`a, b, c and 7 more`."""
+    remaining = iter(names)
+    shown = [shorten(name, 60) for name in islice(remaining, most)]
+    hidden = sum(1 for _ in remaining)
+    if hidden:
+        return f"{', '.join(shown)} and {hidden:,} more"
+    return f"{', '.join(shown[:-1])} and {shown[-1]}" if len(shown) > 1 else "".join(shown)
+
+
+def percent(share: float, decimals: int = 1) -> str:
+    return f"{share * 100:.{decimals}f}%"
+
+
+def closest(word: str, known: Iterable[str]) -> str | None:
+    matches = difflib.get_close_matches(word[:100].casefold(), list(known), n=1, cutoff=0.7)
+    return matches[0] if matches else None
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """Advice for a name that is not among the known ones."""
+    names = list(known)
+    match = closest(word, names)
+    return f'Did you mean "{match}"?' if match else f"Use one of: {some(names, 20)}."

@@ -1,0 +1,30 @@
+"""A file that people edit, in YAML or JSON, and the format version that it carries."""
+
+from pathlib import Path
+from typing import Any
+
+from procure.contract.errors import InputError
+from procure.contract.wording import quote
+from procure.files.json_text import parse_json
+from procure.files.text import read_bytes
+from procure.files.yaml_text import parse_yaml
+
+
+def read_document(path: Path) -> dict[str, Any]:
+    """Decimals stay as written, as Decimal."""
+    data = read_bytes(path)
+    document = parse_json(data, path, exact=True) if path.suffix.lower() == ".json" else parse_yaml(data, path)
+    if not isinstance(document, dict):
+        raise InputError("does not hold keys and values", file=path, advice="Check that this is the right file.")
+    return document
+
+
+def require_format(document: dict[str, Any], expected: str, file: object) -> dict[str, Any]:
+    """The document with its `format` spelt as expected. A file without one is taken to be of the expected kind."""
+    written = document.get("format")
+    found = expected if written is None else str(written).strip().casefold()
+    if found == expected:
+        return {**document, "format": expected}
+    same_kind = found.partition("/")[0] == expected.partition("/")[0]
+    advice = "Upgrade procure to read it." if same_kind else "Check that this is the right file."
+    raise InputError(f"is {quote(written)}, not {quote(expected)}", file=file, place="format", advice=advice)

@@ -1,0 +1,92 @@
+"""CSV, TSV and Excel sheets, as rows of text."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import NamedTuple
+
+from procure.contract.errors import InputError
+from procure.files.limits import LARGEST_FILE, MOST_TABLE_CELLS
+from procure.files.text import decode
+
+_SEPARATORS = ",;\t|"
+_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\r?\n', re.I)
+_ROWS_TO_SNIFF = 50
+
+
+class Row(NamedTuple):
+    number: int
+    """As a spreadsheet shows it, from 1."""
+    cells: list[str]
+
+
+@dataclass(frozen=True)
+class Table:
+    """The rows that hold something, title rows included. Cells keep their spaces; trailing empty cells are dropped."""
+
+    rows: list[Row]
+    sheet: str | None = None
+    separator: str | None = None
+    """None for a workbook, whose numbers are always written with a decimal point."""
+
+    def place(self, row: Row) -> str:
+        return f"sheet {self.sheet}, row {row.number}" if self.sheet else f"row {row.number}"
+
+
+def read_tables(data: bytes, file: object) -> list[Table]:
+    """One table for delimited text, and one per visible sheet for a workbook."""
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        advice = "Save it as .xlsx or CSV, with no password."
+        raise InputError("is an old .xls workbook, or one with a password", file=file, advice=advice)
+    if data.startswith(b"PK\3\4"):
+        from procure.files.workbooks import read_sheets
+
+        return [Table(_filled(rows, file), sheet=name) for name, rows in read_sheets(data, file)]
+    text = decode(data, file, legacy=True)
+    announced = _SEPARATOR_LINE.match(text)
+    body = text[announced.end() :] if announced else text
+    separator = announced[1] if announced else max(_SEPARATORS, key=lambda candidate: _regularity(body, candidate))
+    return [Table(_filled(_records(body, separator, file), file), separator=separator)]
+
+
+def _reader(text: str, separator: str, *, strict: bool) -> Iterator[list[str]]:
+    csv.field_size_limit(max(csv.field_size_limit(), LARGEST_FILE))
+    return csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=strict, skipinitialspace=True)
+
+
+def _regularity(text: str, separator: str) -> tuple[int, int]:
+    """How many of the first rows have the same number of columns, and that number."""
+    rows = islice(_reader(text[:1_000_000], separator, strict=False), _ROWS_TO_SNIFF)
+    widths = Counter(len(row) for row in rows if len(row) > 1 and any(row))
+    return max(((rows_of_width, width) for width, rows_of_width in widths.items()), default=(0, 0))
+
+
+def _records(text: str, separator: str, file: object) -> Iterator[list[str]]:
+    number = 0
+    try:
+        for record in _reader(text, separator, strict=True):
+            number += 1
+            yield [cell.replace("\r\n", "\n").replace("\r", "\n") for cell in record]
+    except csv.Error as error:
+        advice = 'Close the quotes, and double any " inside a quoted cell.'
+        raise InputError(
+            f"a quoted cell is broken: {error}", file=file, place=f"row {number + 1}", advice=advice
+        ) from None
+
+
+def _filled(records: Iterable[list[str]], file: object) -> list[Row]:
+    rows = []
+    seen = 0
+    for number, cells in enumerate(records, 1):
+        seen += len(cells) or 1
+        if seen > MOST_TABLE_CELLS:
+            raise InputError(f"has more than the limit of {MOST_TABLE_CELLS:,} cells", file=file, advice="Split it.")
+        while cells and not cells[-1].strip():
+            cells.pop()
+        if cells:
+            rows.append(Row(number, cells))
+    return rows

@@ -1,0 +1,38 @@
+"""Atomic writes: a reader sees the old file or the new one, never a part."""
+
+import contextlib
+import json
+import os
+import secrets
+import shutil
+from pathlib import Path
+from typing import Any
+
+from procure.contract.errors import InputError
+
+
+def write_file(path: Path, content: str | bytes) -> None:
+    data = content.encode() if isinstance(content, str) else content
+    draft = path.parent / f".procure-{secrets.token_hex(8)}.tmp"
+    try:
+        if path.exists() and not path.is_file():  # a device or a pipe must not be replaced
+            path.write_bytes(data)
+            return
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with draft.open("xb") as stream:
+            stream.write(data)
+            stream.flush()
+            os.fsync(stream.fileno())
+        if path.exists():
+            shutil.copymode(path, draft)
+        draft.replace(path)
+    except OSError as error:
+        advice = "Check the path, your access to it and the free space."
+        raise InputError(f"cannot be written: {error.strerror}", file=path, advice=advice) from None
+    finally:
+        with contextlib.suppress(OSError):
+            draft.unlink()
+
+
+def write_json(path: Path, value: Any) -> None:
+    write_file(path, json.dumps(value, indent=2, ensure_ascii=False, allow_nan=False) + "\n")

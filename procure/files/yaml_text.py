@@ -1,0 +1,149 @@
+"""YAML in which nothing changes type silently.
+
+Only `true`, `false`, `null` and plain decimal numbers are converted, the fractions to Decimal. So `no`, `1.10`, `007`,
+`12:30` and dates all keep their spelling.
+"""
+
+import re
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import Any
+
+import yaml
+
+from procure.contract.errors import InputError
+from procure.contract.wording import quote
+from procure.files.limits import DEEPEST_YAML, LARGEST_YAML, MOST_YAML_VALUES, size_text
+from procure.files.text import decode
+
+_CONSTANTS: dict[str, Any] = {
+    "true": True,
+    "false": False,
+    "null": None,
+    "~": None,
+    "": None,
+    ".nan": float("nan"),
+    ".inf": float("inf"),
+    "-.inf": float("-inf"),
+}
+_INTEGER = re.compile(r"-?(?:0|[1-9]\d{0,17})", re.ASCII)
+_FRACTION = re.compile(r"-?(?:0|[1-9]\d{0,17})\.\d{1,30}(?:[eE][-+]\d{1,3})?", re.ASCII)
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
+
+def parse_yaml(data: bytes, file: object) -> Any:
+    if len(data) > LARGEST_YAML:
+        raise InputError(f"is larger than the YAML limit of {size_text(LARGEST_YAML)}", file=file, advice="Use JSON.")
+    try:
+        return _Builder(yaml.parse(decode(data, file), Loader=_LOADER), file).document()
+    except yaml.YAMLError as error:
+        mark = getattr(error, "problem_mark", None)
+        problem = getattr(error, "problem", None) or getattr(error, "reason", "unreadable")
+        advice = "Indent with spaces, and put quotes round text that holds a colon or starts with a brace."
+        raise InputError(f"is not valid YAML: {problem}", file=file, place=_place(mark), advice=advice) from None
+
+
+def dump_yaml(value: Any) -> str:
+    """Block style, keys in the order given, and text quoted wherever a reader might take it for something else."""
+    return yaml.dump(value, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=120)
+
+
+def _place(mark: Any) -> str | None:
+    return f"line {mark.line + 1}" if mark else None
+
+
+class _Builder:
+    """Builds values from the parser's events, so depth and alias expansion are bounded before they cost anything."""
+
+    def __init__(self, events: Iterator[Any], file: object) -> None:
+        self._events = events
+        self._file = file
+        self._anchors: dict[str, tuple[Any, int, int]] = {}
+        self._values = 0
+        self._deepest = 0
+
+    def document(self) -> Any:
+        documents = []
+        for event in self._events:
+            if isinstance(event, yaml.DocumentStartEvent) and (value := self._value(next(self._events), 0)) is not None:
+                documents.append(value)
+                if len(documents) > 1:
+                    raise self._error("holds more than one YAML document", event, "Remove the --- between them.")
+        return documents[0] if documents else None
+
+    def _value(self, event: Any, depth: int) -> Any:
+        if isinstance(event, yaml.AliasEvent):
+            if event.anchor not in self._anchors:
+                raise self._error(
+                    f"the alias *{event.anchor} refers to nothing", event, "Put quotes round it if it is text."
+                )
+            value, size, height = self._anchors[event.anchor]
+            self._grow(size, depth + height, event)
+            return value
+        values_before, deepest_before, self._deepest = self._values, self._deepest, depth
+        self._grow(1, depth, event)
+        value = self._fresh_value(event, depth)
+        if event.anchor:
+            self._anchors[event.anchor] = (value, self._values - values_before, self._deepest - depth)
+        self._deepest = max(self._deepest, deepest_before)
+        return value
+
+    def _fresh_value(self, event: Any, depth: int) -> Any:
+        if isinstance(event, yaml.ScalarEvent):
+            return _scalar(event)
+        if isinstance(event, yaml.SequenceStartEvent):
+            return [self._value(item, depth + 1) for item in self._until(yaml.SequenceEndEvent)]
+        own: dict[str, Any] = {}
+        merged: dict[str, Any] = {}
+        for key_event in self._until(yaml.MappingEndEvent):
+            if not isinstance(key_event, yaml.ScalarEvent):
+                raise self._error("a key is not plain text", key_event, 'Put quotes round a template: "{{ input }}".')
+            if key_event.value in own:
+                raise self._error(f"duplicate key {quote(key_event.value)}", key_event, "Keep one of the two.")
+            value = self._value(next(self._events), depth + 1)
+            bases = value if isinstance(value, list) else [value]
+            if key_event.value == "<<" and all(isinstance(base, dict) for base in bases):
+                for base in bases:
+                    merged = base | merged
+            else:
+                own[key_event.value] = value
+        return merged | own
+
+    def _until(self, end: type) -> Iterator[Any]:
+        while not isinstance(event := next(self._events), end):
+            yield event
+
+    def _grow(self, values: int, depth: int, event: Any) -> None:
+        self._values += values
+        self._deepest = max(self._deepest, depth)
+        if depth > DEEPEST_YAML:
+            raise self._error(f"is nested deeper than the limit of {DEEPEST_YAML} levels", event, "Flatten it.")
+        if self._values > MOST_YAML_VALUES:
+            raise self._error(f"expands to more than the limit of {MOST_YAML_VALUES:,} values", event, "Split it.")
+
+    def _error(self, cause: str, event: Any, advice: str) -> InputError:
+        return InputError(cause, file=self._file, place=_place(event.start_mark), advice=advice)
+
+
+def _scalar(event: Any) -> Any:
+    text: str = event.value
+    if event.style or event.tag == "tag:yaml.org,2002:str":
+        return text
+    if text.casefold() in _CONSTANTS:
+        return _CONSTANTS[text.casefold()]
+    if _INTEGER.fullmatch(text):
+        return int(text)
+    return Decimal(text) if _FRACTION.fullmatch(text) else text
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+
+def _represent_text(dumper: yaml.SafeDumper, text: str) -> yaml.ScalarNode:
+    return dumper.represent_scalar("tag:yaml.org,2002:str", text, style="|" if "\n" in text else None)
+
+
+_Dumper.add_representer(str, _represent_text)
+_Dumper.add_representer(tuple, yaml.SafeDumper.represent_list)
