@@ -1,0 +1,33 @@
+"""Writes each starter suite's tasks and locks it. Changed tasks need a new version in that suite's `suite.yaml`."""
+
+import json
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+from procure.catalog.suites import lock_suite
+from procure.contract.errors import InputError, LockError
+from tools.starter_suites import contract_arithmetic, invoice_extraction, ticket_routing
+from tools.starter_suites.shared import Task
+
+SUITES = Path(__file__).resolve().parents[2] / "suites"
+GENERATORS: dict[str, Callable[[], list[Task]]] = {
+    "ticket-routing": ticket_routing.tasks,
+    "invoice-extraction": invoice_extraction.tasks,
+    "contract-arithmetic": contract_arithmetic.tasks,
+}
+
+
+def write_suites(root: Path) -> None:
+    for name, generate in GENERATORS.items():
+        lines = "".join(json.dumps(task, ensure_ascii=False) + "\n" for task in generate())
+        (root / name / "tasks.jsonl").write_text(lines, encoding="utf-8", newline="\n")
+        status = lock_suite(root / name)
+        print(f"{name}: {status.tasks} tasks, {status.digest}")
+
+
+if __name__ == "__main__":
+    try:
+        write_suites(SUITES)
+    except (InputError, LockError) as error:
+        sys.exit(str(error))
