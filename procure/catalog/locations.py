@@ -1,0 +1,71 @@
+"""Where suites are: in a folder, under ./suites, or bundled."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from procure.contract.errors import InputError, LockError
+from procure.contract.suite import SuiteLock
+from procure.contract.validation import validate
+from procure.contract.wording import suggest
+from procure.files.bundled import bundled
+from procure.files.documents import require_format
+from procure.files.json_text import parse_json
+from procure.files.text import read_bytes
+
+SUITE_FILE = "suite.yaml"
+LOCK_FILE = "suite.lock"
+
+
+def suite_folder(suite: str | os.PathLike[str]) -> Path:
+    path = Path(suite)
+    if path.name in (SUITE_FILE, LOCK_FILE):
+        path = path.parent
+    by_name = [root / path for root in _roots()] if len(path.parts) == 1 else []
+    for folder in (path, *by_name):
+        if os.path.isfile(folder / SUITE_FILE):  # noqa: PTH113  (unlike pathlib, it never raises)
+            return folder
+    if os.path.isdir(path):  # noqa: PTH112
+        raise InputError(f"has no {SUITE_FILE}", file=path, advice="Create a suite with `procure suite init`.")
+    names = [folder.name for folder in known_folders()]
+    raise InputError("is not a suite's folder or name", file=path, advice=suggest(str(suite), names))
+
+
+def known_folders() -> Iterator[Path]:
+    for root in _roots():
+        yield from sorted(path.parent for path in root.glob(f"*/{SUITE_FILE}"))
+
+
+def folders_by_digest() -> dict[str, Path]:
+    """Known suites by both of their digests. A folder with no readable lock cannot be the one that a claim cites."""
+    folders: dict[str, Path] = {}
+    for folder in known_folders():
+        try:
+            lock = parse_json(read_bytes(folder / LOCK_FILE), folder)
+        except InputError:
+            continue
+        for key in ("digest", "public_digest") if isinstance(lock, dict) else ():
+            folders.setdefault(str(lock.get(key)), folder)
+    return folders
+
+
+def read_lock(folder: Path) -> SuiteLock:
+    path = folder / LOCK_FILE
+    if not path.exists():
+        raise InputError("is not locked", file=folder, advice=f"Run `procure suite lock {folder}`.")
+    damaged = "The lock is damaged: restore it from a copy."
+    try:
+        document = parse_json(read_bytes(path), path)
+    except InputError as error:
+        raise LockError(error.cause, file=path, place=error.place, advice=damaged) from None
+    if isinstance(document, dict):
+        document = require_format(document, "procure.lock/1", path)
+    try:
+        return validate(SuiteLock, document, file=path)
+    except InputError as error:
+        raise LockError(error.cause, file=path, place=error.place, advice=damaged) from None
+
+
+def _roots() -> list[Path]:
+    local, shipped = Path("suites"), bundled("suites")
+    return [shipped] if local.resolve() == shipped else [local, shipped]

@@ -1,0 +1,74 @@
+"""Loads a policy, with everything that it extends."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from procure.contract.errors import InputError
+from procure.contract.policy import REQUIREMENT_LISTS, Policy, PolicyFile, Rules
+from procure.contract.validation import validate
+from procure.contract.wording import suggest
+from procure.files.bundled import bundled
+from procure.files.documents import read_document, require_format
+
+PolicyLike = Policy | str | os.PathLike[str]
+DEFAULT_POLICY = "standard"
+BUNDLED_POLICIES = ("minimal", "standard", "strict")
+
+
+def load_policy(policy: PolicyLike) -> Policy:
+    """A bundled policy by name, one under ./policies by name, or a YAML file."""
+    return policy if isinstance(policy, Policy) else _load(_locate(policy, Path()), ())
+
+
+def list_policies() -> list[Policy]:
+    """The bundled policies, then those under ./policies."""
+    own = [path for path in sorted(Path("policies").glob("*.yaml")) if path.stem not in BUNDLED_POLICIES]
+    return [*map(load_policy, BUNDLED_POLICIES), *map(load_policy, own)]
+
+
+def _locate(reference: str | os.PathLike[str], beside: Path, named_in: Path | None = None) -> Path:
+    """A bundled name always means the bundled policy, so a stray file cannot weaken `--policy strict`."""
+    if isinstance(reference, str) and reference.casefold() in BUNDLED_POLICIES:
+        return bundled("policies") / f"{reference.casefold()}.yaml"
+    path = beside / reference
+    for candidate in (path, Path(f"{path}.yaml"), Path("policies", f"{reference}.yaml")):
+        if os.path.isfile(candidate):  # noqa: PTH113  (unlike pathlib, it never raises)
+            return candidate
+    advice = f"{suggest(str(reference), BUNDLED_POLICIES)} You can also give the path of a YAML file."
+    raise InputError(
+        f'there is no policy "{reference}"', file=named_in, place="extends" if named_in else None, advice=advice
+    )
+
+
+def _load(path: Path, extended_by: tuple[Path, ...]) -> Policy:
+    if path.resolve() in extended_by:
+        raise InputError("extends itself", file=path, place="extends", advice="Break the circle.")
+    own = validate(PolicyFile, require_format(read_document(path), "procure.policy/1", path), file=path)
+    parent = _load(_locate(own.extends, path.parent, path), (*extended_by, path.resolve())) if own.extends else None
+    required = {
+        name: tuple(
+            field
+            for field in dict.fromkeys((*getattr(parent, name, ()), *getattr(own, name)))
+            if field not in own.waive
+        )
+        for name in REQUIREMENT_LISTS
+    }
+    suite = own.suite
+    if suite and (path.parent / suite).is_dir():
+        suite = str(path.parent / suite)
+    return Policy(
+        name=own.name or path.stem,
+        description=own.description,
+        suite=suite or (parent.suite if parent else None),
+        rules=validate(Rules, _merged_rules(parent, own, path), file=path, place="rules"),
+        **required,
+    )
+
+
+def _merged_rules(parent: Policy | None, own: PolicyFile, path: Path) -> dict[str, Any]:
+    """A policy that extends nothing still starts from the minimal policy's severities and thresholds."""
+    if parent is None and path != bundled("policies") / "minimal.yaml":
+        parent = load_policy("minimal")
+    inherited = parent.rules.model_dump() if parent else {}
+    return inherited | {code: inherited.get(code, {}) | settings for code, settings in own.rules.items()}

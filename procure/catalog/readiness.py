@@ -1,0 +1,72 @@
+"""What must hold before a suite may be locked."""
+
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from procure.contract.errors import InputError
+from procure.contract.prompts import ENVIRONMENT, render_input
+from procure.contract.suite import Example, SuiteSpec, Task
+from procure.contract.wording import count, quote, some
+from procure.scoring.base import Scorer
+from procure.scoring.registry import JUDGE
+
+
+def require_ready(spec: SuiteSpec, tasks: Sequence[Task], scorer: Scorer[Any], spec_file: Path) -> None:
+    if (spec.scorer.name == JUDGE) != (spec.scorer.judge is not None):
+        cause = f'the scorer named "{JUDGE}" and the key scorer.judge go together'
+        raise InputError(
+            cause, file=spec_file, place="scorer", advice="Give both (model, version, prompt), or neither."
+        )
+    if all(task.hidden for task in tasks):
+        raise InputError("every task is hidden", file=spec_file, place="tasks", advice="Leave some for vendors to run.")
+    _require_rendering(spec, tasks, spec_file)
+    _require_readable_targets(spec, tasks, scorer, spec_file.parent / spec.tasks)
+
+
+def cautions(spec: SuiteSpec, tasks: Sequence[Task]) -> list[str]:
+    """What does not stop a lock, but weakens the suite."""
+    prompts = {task.id: render_input(spec.prompt.template, task) for task in tasks}
+    examples = {render_input(spec.prompt.template, example) for example in spec.prompt.few_shot}
+    times = Counter(prompts.values())
+    notes = []
+    if repeated := [task_id for task_id, prompt in prompts.items() if times[prompt] > 1]:
+        notes.append(f"The same input appears in more than one task, and so counts more than once: {some(repeated)}.")
+    if leaked := [task_id for task_id, prompt in prompts.items() if prompt in examples]:
+        notes.append(f"A few-shot example gives away the answer to {some(leaked)}.")
+    return notes
+
+
+def _require_rendering(spec: SuiteSpec, tasks: Sequence[Task], spec_file: Path) -> None:
+    from jinja2 import meta
+
+    template = spec.prompt.template
+    subjects: list[tuple[str, Task | Example]] = [(f"task {task.id}", task) for task in tasks]
+    subjects += [(f"few-shot example {number}", example) for number, example in enumerate(spec.prompt.few_shot, 1)]
+    advice = "A template may use {{ input }}, and {{ choices }} where a task has them."
+    for name, subject in subjects:
+        try:
+            render_input(template, subject)
+        except Exception as error:  # a template is a small program, and can fail like one
+            cause = f"the template does not render for {name}: {error}"
+            raise InputError(cause, file=spec_file, place="prompt.template", advice=advice) from None
+    if "input" not in meta.find_undeclared_variables(ENVIRONMENT.parse(template)):
+        raise InputError("the template never shows the task", file=spec_file, place="prompt.template", advice=advice)
+
+
+def _require_readable_targets(spec: SuiteSpec, tasks: Sequence[Task], scorer: Scorer[Any], task_file: Path) -> None:
+    problems: dict[str, str] = {}
+    for task in tasks:
+        try:
+            if task.target is None and spec.scorer.name != JUDGE:
+                problems[task.id] = "has no target"
+            else:
+                scorer.check_target(task)
+        except ValueError as error:
+            problems[task.id] = f"the {spec.scorer.name} scorer cannot read the target {quote(task.target)}: {error}"
+    if problems:
+        first, *others = problems
+        also = f" The same goes for {count(len(others), 'more task')}: {some(others)}." if others else ""
+        advice = f"Correct the target, or choose another scorer.{also}"
+        raise InputError(problems[first], file=task_file, place=f"task {first}", advice=advice)

@@ -1,0 +1,155 @@
+"""Starts a new suite, with example tasks or the buyer's own."""
+
+import json
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+from procure.catalog.locations import SUITE_FILE
+from procure.catalog.task_files import Columns, import_tasks
+from procure.contract.base import Record
+from procure.contract.errors import InputError
+from procure.contract.suite import ScorerSpec, Task
+from procure.files.writing import write_file
+from procure.scoring.registry import JUDGE, build_scorer, newest_version
+
+TASK_FILE = "tasks.jsonl"
+
+_EXAMPLE_TASKS = (
+    Task(id="example-1", input="A licence costs $40 a month. What do 12 months cost?", target="480"),
+    Task(id="example-2", input="What is 15% of $200?", target="30"),
+)
+_INSTRUCTIONS = {
+    "numeric": "End your reply with a line of the form 'Answer: NUMBER'.",
+    "exact": "Reply with the answer alone.",
+    "multiple_choice": "Reply with one option alone.",
+    "json_fields": "Reply with one JSON object.",
+}
+_WITH_CHOICES = "{{ input }}\n{% for choice in choices %}\n{{ letters[loop.index0] }}. {{ choice }}{% endfor %}"
+_JUDGE = """
+  judge:
+    model: PROVIDER/MODEL
+    version: ""  # the exact snapshot
+    prompt: "TODO: the rubric: what makes an answer pass"
+"""
+_SUITE = """\
+format: procure.suite/1
+name: {name}
+version: "1.0"  # a locked suite changes only under a new version
+synthetic: {synthetic}  # true if the tasks are invented
+purpose:  # every report quotes this
+  measures: {measures}
+  not_measured: {not_measured}
+benchmark: {{split: test, revision: "1"}}
+tasks: {task_file}
+prompt:
+  system: {system}
+  template: {template}
+  few_shot: []  # worked examples: {{input: ..., target: ...}}
+generation:  # a list gives the allowed values, in order of preference
+  temperature: [0, provider_default]
+  max_tokens: 1024
+protocol: {{attempts: 1, repeats: 1, tools: []}}
+scorer:
+  name: {scorer}  # exact, contains, regex, multiple_choice, numeric, json_fields, math or judge{judge}
+"""
+
+
+class NewSuite(Record):
+    folder: str
+    tasks: int
+    scorer: str
+    to_do: tuple[str, ...]
+    """The keys of suite.yaml that must be filled in before it can be locked."""
+
+
+def init_suite(
+    folder: str | os.PathLike[str],
+    *,
+    tasks: str | os.PathLike[str] | None = None,
+    columns: Columns | None = None,
+    sheet: str | None = None,
+    scorer: str | None = None,
+    measures: str | None = None,
+    not_measured: Sequence[str] = (),
+) -> NewSuite:
+    """Writes `suite.yaml` and `tasks.jsonl`. `tasks` is a CSV, Excel or JSONL file; the scorer is guessed from it."""
+    folder = Path(folder)
+    for path in (folder / SUITE_FILE, folder / TASK_FILE):
+        if os.path.lexists(path):
+            raise InputError("already exists", file=path, advice="Choose a new folder for the suite.")
+    items = _EXAMPLE_TASKS if tasks is None else import_tasks(Path(tasks), columns or {}, sheet)
+    if scorer != JUDGE and all(task.target is None for task in items):
+        advice = f"Name it with --column target=HEADING, or have a model grade the answers with --scorer {JUDGE}."
+        raise InputError("has no target column", file=tasks, advice=advice)
+    scorer = scorer or _fitting_scorer(items)
+    newest_version(scorer)
+    if tasks is None:
+        measures, not_measured = (
+            measures or "Simple price arithmetic (invented examples).",
+            not_measured or ["real work"],
+        )
+    text = _SUITE.format(
+        name=_yaml(folder.resolve().name),
+        synthetic=_yaml(tasks is None),
+        measures=_yaml(measures or "TODO: what a score on this suite tells you"),
+        not_measured=_yaml(list(not_measured) or ["TODO: what it does not, such as safety or other languages"]),
+        task_file=TASK_FILE,
+        system=_yaml(_instruction(scorer, items)),
+        template=_yaml(_WITH_CHOICES if all(task.choices for task in items) else "{{ input }}"),
+        scorer=_yaml(scorer),
+        judge=_JUDGE.rstrip() if scorer == JUDGE else "",
+    )
+    write_file(folder / TASK_FILE, task_lines(items))
+    write_file(folder / SUITE_FILE, text)
+    owed = {"purpose.measures": not measures, "purpose.not_measured": not not_measured, "scorer.judge": scorer == JUDGE}
+    return NewSuite(folder=str(folder), tasks=len(items), scorer=scorer, to_do=tuple(key for key in owed if owed[key]))
+
+
+def task_lines(tasks: Sequence[Task]) -> str:
+    """The text of a task file."""
+    return "".join(json.dumps(task.model_dump(exclude_defaults=True), ensure_ascii=False) + "\n" for task in tasks)
+
+
+def _yaml(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False)  # JSON is YAML, and always quoted
+
+
+def _labels(tasks: Sequence[Task]) -> list[str]:
+    """The targets, if they are a few labels that many tasks share."""
+    targets = {str(task.target).casefold(): str(task.target) for task in tasks}
+    return sorted(targets.values()) if 2 <= len(targets) <= min(30, len(tasks) // 3) else []
+
+
+def _fitting_scorer(tasks: Sequence[Task]) -> str:
+    """The first scorer that reads nearly every target. The odd one out is then reported by `suite lock`."""
+    if all(task.choices for task in tasks):
+        return "multiple_choice"
+    for name in ("json_fields", "numeric"):
+        scorer = build_scorer(ScorerSpec(name=name), newest_version(name), tasks)
+        unreadable = 0
+        for task in tasks:
+            try:
+                scorer.check_target(task)
+            except ValueError:
+                unreadable += 1
+        if unreadable <= len(tasks) // 10 and not any(_looks_like_a_code(task.target) for task in tasks):
+            return name
+    return "multiple_choice" if _labels(tasks) else "exact"
+
+
+def _looks_like_a_code(target: object) -> bool:
+    return (
+        isinstance(target, str)
+        and (target[:1].isalpha() or (target[:1] == "0" and target[1:2].isdigit()))
+        and " " not in target
+        and any(character.isdigit() for character in target)
+    )
+
+
+def _instruction(scorer: str, tasks: Sequence[Task]) -> str:
+    if scorer == "multiple_choice" and not tasks[0].choices and (labels := _labels(tasks)):
+        return f"Reply with one of these alone: {', '.join(labels)}."
+    if scorer == "json_fields" and isinstance(tasks[0].target, dict):
+        return f"Reply with one JSON object with these keys: {', '.join(tasks[0].target)}."
+    return _INSTRUCTIONS.get(scorer, "")

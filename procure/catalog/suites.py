@@ -1,0 +1,133 @@
+"""Locks a suite, verifies it, and loads it. Nothing else hands out a `Suite`, so a broken lock is never used."""
+
+import os
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from procure.catalog.fingerprint import Change, changes_between, fingerprint
+from procure.catalog.locations import LOCK_FILE, SUITE_FILE, read_lock, suite_folder
+from procure.catalog.task_files import read_tasks
+from procure.contract.base import Record
+from procure.contract.errors import InputError, LockError
+from procure.contract.suite import LockedScorer, Suite, SuiteLock, SuiteSpec, Task
+from procure.contract.validation import validate
+from procure.contract.wording import quote
+from procure.files.documents import read_document, require_format
+from procure.files.writing import write_json
+from procure.scoring.base import Scorer
+from procure.scoring.registry import build_scorer, newest_version
+
+SuiteLike = Suite | str | os.PathLike[str]
+
+
+class SuiteStatus(Record):
+    """A suite against its lock."""
+
+    name: str
+    version: str
+    digest: str
+    """As locked."""
+    public_digest: str
+    tasks: int
+    hidden_tasks: int
+    intact: bool
+    changes: tuple[Change, ...] = ()
+    cautions: tuple[str, ...] = ()
+
+
+class _Draft(NamedTuple):
+    """A suite as it stands on disk, and the lock that it would get."""
+
+    spec: SuiteSpec
+    tasks: tuple[Task, ...]
+    scorer: Scorer[Any]
+    lock: SuiteLock
+
+
+def lock_suite(suite: str | os.PathLike[str]) -> SuiteStatus:
+    """Writes `suite.lock`. Raises LockError if the suite has changed but its version has not."""
+    from procure.catalog.readiness import cautions, require_ready
+
+    folder = suite_folder(suite)
+    previous = read_lock(folder) if (folder / LOCK_FILE).exists() else None
+    draft = _read_draft(folder, previous)
+    require_ready(draft.spec, draft.tasks, draft.scorer, folder / SUITE_FILE)
+    used = previous.earlier_versions | {previous.version: previous.digest} if previous else {}
+    if previous and used.pop(draft.spec.version, draft.lock.digest) != draft.lock.digest:
+        cause = f"version {quote(draft.spec.version)} is already locked with other content"
+        changes = changes_between(previous, draft.lock)
+        advice = f"Give the suite a new version, or undo the change: {_summary(changes)}."
+        raise LockError(cause, file=folder / SUITE_FILE, place="version", advice=advice)
+    lock = draft.lock.model_copy(update={"earlier_versions": used})
+    if lock != previous:
+        write_json(folder / LOCK_FILE, lock.model_dump(mode="json"))
+    return _status(lock, draft, cautions=tuple(cautions(draft.spec, draft.tasks)))
+
+
+def verify_suite(suite: str | os.PathLike[str]) -> SuiteStatus:
+    """Names everything that has changed since the suite was locked."""
+    folder = suite_folder(suite)
+    lock = read_lock(folder)
+    try:
+        draft = _read_draft(folder, lock)
+    except InputError as error:
+        if type(error) is not InputError:
+            raise
+        raise LockError(
+            error.cause, file=error.file, place=error.place, advice=f"The lock is broken. {error.advice or ''}".strip()
+        ) from None
+    return _status(lock, draft, changes=tuple(changes_between(lock, draft.lock)))
+
+
+def load_suite(suite: SuiteLike) -> Suite:
+    """A suite from its folder or bundled name. Raises LockError if it no longer matches its lock."""
+    if isinstance(suite, Suite):
+        return suite
+    folder = suite_folder(suite)
+    lock = read_lock(folder)
+    draft = _read_draft(folder, lock)
+    if changes := changes_between(lock, draft.lock):
+        advice = "Undo the change, or give the suite a new version and run `procure suite lock`."
+        raise LockError(f"the lock is broken: {_summary(changes)}", file=folder, advice=advice)
+    return Suite(draft.spec, draft.tasks, lock.digest, lock.public_digest, lock.scorer)
+
+
+def read_spec(folder: Path) -> SuiteSpec:
+    path = folder / SUITE_FILE
+    return validate(SuiteSpec, require_format(read_document(path), "procure.suite/1", path), file=path)
+
+
+def _read_draft(folder: Path, lock: SuiteLock | None) -> _Draft:
+    spec = read_spec(folder)
+    tasks = read_tasks(folder / spec.tasks.replace("\\", "/"))
+    # A suite stays with its locked scorer version when procure gains a newer one.
+    kept = (
+        lock.scorer.version if lock and (lock.version, lock.scorer.name) == (spec.version, spec.scorer.name) else None
+    )
+    version = spec.scorer.version or kept or newest_version(spec.scorer.name, folder / SUITE_FILE)
+    scorer = build_scorer(spec.scorer, version, tasks, folder / SUITE_FILE)
+    options = scorer.options.model_dump(mode="json", exclude_defaults=True)
+    return _Draft(
+        spec, tasks, scorer, fingerprint(spec, tasks, LockedScorer(name=spec.scorer.name, version=version), options)
+    )
+
+
+def _status(
+    lock: SuiteLock, draft: _Draft, changes: tuple[Change, ...] = (), cautions: tuple[str, ...] = ()
+) -> SuiteStatus:
+    return SuiteStatus(
+        name=lock.name,
+        version=lock.version,
+        digest=lock.digest,
+        public_digest=lock.public_digest,
+        tasks=len(draft.tasks),
+        hidden_tasks=sum(task.hidden for task in draft.tasks),
+        intact=not changes,
+        changes=changes,
+        cautions=cautions,
+    )
+
+
+def _summary(changes: list[Change]) -> str:
+    shown = "; ".join(change.description for change in changes[:3])
+    return shown if len(changes) <= 3 else f"{shown}; and {len(changes) - 3:,} more, which `procure suite verify` lists"

@@ -1,0 +1,113 @@
+"""Finds the answer among a model's formatting and talk. Every pattern here runs in linear time."""
+
+import re
+import unicodedata
+
+_REASONING_END = re.compile(r"</(?:think|thinking|reasoning)>", re.I)
+_REASONING_START = re.compile(r"\s*+<(?:think|thinking|reasoning)>", re.I)
+_BOX = re.compile(r"\\(?:boxed|fbox)\s?\{")
+_BRACE = re.compile(r"[{}]")
+_LATEX_TEXT = re.compile(r"\\(?:text|textbf|textit|mathrm|mathbf)\{([^{}]{0,500})\}")
+_MARKUP = re.compile(r"```[a-z]{0,12}\n|`|\*{2,}|_{2,}|\\[()\[\]]|</?(?:b|i|em|strong|code|answer)>", re.I)
+_MARKER = re.compile(
+    r"(?:^[ \t]{0,8}#### (?=[^A-Za-z\n])|<answer>"
+    r"|\b(?:answer|correct (?:option|choice))(?: to (?:the|this|your) (?:question|problem))?"
+    r"[*_\"' ]{0,6}(?:(?:is|would be|should be)\b(?! not\b)[*_ ]{0,4}:?|[:=]|(?=\n)))[*_]{0,3}\s{0,20}",
+    re.I | re.M,
+)
+_ALTERNATIVE_WORDS = r"or|and|either|maybe|perhaps|possibly|else|alternatively|versus|vs|to|otherwise"
+_FILLER_WORDS = r"it|it's|is|be|could|might|may|also|even|the|a|an|option|answer"
+_LIST_GAP = re.compile(rf"(?:[\W_]|\b(?:{_ALTERNATIVE_WORDS}|{_FILLER_WORDS})\b|\b\w{{1,2}}[.)]\s)*+", re.I)
+_OR_GAP = re.compile(r"\b(?:or|maybe|perhaps|possibly|alternatively|otherwise)\b", re.I)
+_NEGATION = re.compile(r"(?:\b(?:not|never|neither|nor|rather than|instead of)|n't)(?: (?:be|an?|the))?\W{1,4}$", re.I)
+_WRAPPERS = " \t\n*_`\"'“”‘’«»"
+_TYPOGRAPHY = str.maketrans("‘’“”−–‑", "''\"\"---", "\u200b\ufeff")
+
+
+def visible_text(output: str) -> str:
+    """The output without a leading reasoning block. Reasoning that never ends holds no answer."""
+    text = _REASONING_END.split(output.replace("\r\n", "\n"))[-1]
+    return "" if _REASONING_START.match(text) else text
+
+
+def plain(text: str) -> str:
+    """Text without Markdown, LaTeX or typographic dress."""
+    text = _LATEX_TEXT.sub(r"\1", unicodedata.normalize("NFC", text).translate(_TYPOGRAPHY))
+    return _MARKUP.sub("", text)
+
+
+def bare(text: str) -> str:
+    """One line of plain text, without the quotes, emphasis or full stop around it."""
+    text = " ".join(plain(text).split())
+    return text.strip(_WRAPPERS).rstrip(".!。").strip(_WRAPPERS) or text
+
+
+def stated_answer(text: str) -> str | None:
+    """What the output itself marks as its answer: the last `\\boxed{}`, or the line after the last `Answer:`.
+
+    Marked answers that are offered side by side come back together, for the scorer to see as a hedge.
+    """
+    if boxes := _boxes(text):
+        offered = [boxes.pop()]
+        while boxes and are_alternatives(text[boxes[-1][1] : offered[-1][0]]):
+            offered.append(boxes.pop())
+        return " or ".join(content for _, _, content in reversed(offered))
+    markers = list(_MARKER.finditer(text))
+    if not markers:
+        return None
+    start = markers[-1].end()
+    lines = text[start:].partition("</answer>")[0].split("\n")
+    while len(lines) > 1 and not lines[0].strip(" $\\[`*"):  # display maths opens on a line of its own
+        del lines[0]
+    answer = lines[0]
+    if len(lines) > 1 and ((_is_list_item(answer) and _is_list_item(lines[1])) or _OR_GAP.match(lines[1].lstrip())):
+        answer = "\n".join(lines)
+    if len(markers) > 1 and markers[-1].start() - markers[-2].end() < 60:
+        earlier = text[markers[-2].end() : markers[-1].start()]
+        if _OR_GAP.search(earlier):
+            answer = f"{earlier} {answer}"
+    return answer if answer.strip(_WRAPPERS + ".") else None
+
+
+def are_alternatives(gap: str) -> bool:
+    """Whether two candidate answers with this text between them are offered side by side."""
+    return len(gap) <= 60 and (bool(_LIST_GAP.fullmatch(gap)) or says_or(gap))
+
+
+def says_or(gap: str) -> bool:
+    return len(gap) <= 60 and bool(_OR_GAP.search(gap))
+
+
+def is_negated(text: str, start: int) -> bool:
+    return bool(_NEGATION.search(text[max(0, start - 24) : start]))
+
+
+def is_one_of_several(text: str, start: int, end: int) -> bool:
+    """Whether `or` stands right beside this span."""
+    before, after = text[max(0, start - 24) : start], text[end : end + 24]
+    return bool(
+        re.search(r"\bor(?: maybe| perhaps| possibly)?\W{1,4}$", before, re.I)
+        or re.match(r"\W{1,4}or\b(?! so\b)", after, re.I)
+    )
+
+
+def _is_list_item(line: str) -> bool:
+    return len(line) <= 60 and bool(re.match(r"\s*(?:[-*•]\s|\(?[A-Za-z][.)]\s|\W{0,2}(?:[A-Z]|[\d,.]+)\W*$)", line))
+
+
+def _boxes(text: str) -> list[tuple[int, int, str]]:
+    """Start, end and content of each outermost box."""
+    boxes = []
+    position = 0
+    while opening := _BOX.search(text, position):
+        depth = 1
+        for brace in _BRACE.finditer(text, opening.end()):
+            depth += 1 if brace[0] == "{" else -1
+            if depth == 0:
+                position = brace.end()
+                if content := text[opening.end() : brace.start()].strip():
+                    boxes.append((opening.start(), position, content))
+                break
+        else:
+            break
+    return boxes

@@ -1,0 +1,77 @@
+"""What every scorer has in common."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from typing import Any, ClassVar, Generic, TypeVar
+
+from pydantic import field_validator
+
+from procure.contract.base import Authored, advised
+from procure.contract.filed import Verdict
+from procure.contract.suite import Task
+from procure.contract.values import Text
+from procure.contract.wording import shorten
+from procure.scoring.answers import visible_text
+
+NO_ANSWER = Verdict(passed=False, extracted=None)
+_LONGEST_EXTRACT = 2000
+
+
+class Options(Authored):
+    answer_pattern: Text | None = None
+    """A regular expression for where the answer stands. The last match counts, and its first group if it has one."""
+
+    @field_validator("answer_pattern")
+    @classmethod
+    def _compiles(cls, pattern: str | None) -> str | None:
+        return checked_pattern(pattern)
+
+
+def checked_pattern(pattern: str | None) -> str | None:
+    try:
+        re.compile(pattern or "")
+    except (re.error, RecursionError, OverflowError) as error:
+        raise advised(f"is not a regular expression: {error}", "Correct it; in YAML, use single quotes.") from None
+    return pattern
+
+
+ScorerOptions = TypeVar("ScorerOptions", bound=Options)
+
+
+class Scorer(ABC, Generic[ScorerOptions]):
+    options_type: ClassVar[type[Options]] = Options
+
+    def __init__(self, options: ScorerOptions, tasks: Sequence[Task]) -> None:
+        self.options = options
+        self.tasks = tasks
+
+    def score(self, output: str, task: Task) -> Verdict:
+        answer = visible_text(output)
+        if self.options.answer_pattern:
+            matches = list(re.finditer(self.options.answer_pattern, answer))
+            if not matches:
+                return NO_ANSWER
+            answer = matched_text(matches[-1])
+        verdict = self.mark(answer.strip(), task)
+        return Verdict(verdict.passed, verdict.extracted and shorten(verdict.extracted, _LONGEST_EXTRACT))
+
+    @abstractmethod
+    def check_target(self, task: Task) -> None:
+        """Raises ValueError, with the cause, if no output could be marked against this task's target."""
+
+    @abstractmethod
+    def mark(self, answer: str, task: Task) -> Verdict:
+        """Marks what is left of an output once reasoning is removed and the answer pattern applied."""
+
+
+def matched_text(match: re.Match[str]) -> str:
+    return next((group for group in match.groups() if group is not None), match[0])
+
+
+def accepted_texts(target: Any) -> list[str]:
+    """A target of text, or a list of texts of which any one is right."""
+    texts = target if isinstance(target, list) else [target]
+    if not texts or not all(isinstance(text, str) and text.strip() for text in texts):
+        raise ValueError("it must be text, or a list of accepted texts")
+    return texts

@@ -1,0 +1,133 @@
+"""The answer is one of a set of options: a letter, or a label such as a ticket's queue."""
+
+import re
+from functools import cached_property
+from itertools import pairwise
+
+from procure.contract.filed import Verdict
+from procure.contract.prompts import LETTERS
+from procure.contract.suite import Task
+from procure.contract.values import Text
+from procure.contract.wording import some
+from procure.scoring.answers import are_alternatives, bare, is_negated, plain, says_or, stated_answer
+from procure.scoring.base import NO_ANSWER, Options, Scorer, accepted_texts
+from procure.scoring.mentions import Mention, PhraseFinder
+
+_DEFAULT_LETTERS = tuple(LETTERS[:10])
+_MOST_LABELS = 200
+_LETTER = re.compile(r"(?<![\w'./-])[A-Z](?![\w']|[.-]\w)|(?<=[A-Z]/)[A-Z]\b|(?<=\()[a-z](?=\))|^[a-z](?=[.)]\s)", re.M)
+# "A" and "I" are also words: "A cat", "I think".
+_WORD_FOLLOWS = re.compile(r" (?!(?:is|or|and|seems|looks|because|since|as)\b)[a-z]")
+_RULED_OUT = re.compile(
+    r"\W{0,3}(?:is|are|would be|seems) (?:not|wrong|incorrect|false)\b|\W{0,3}(?:isn't|does not)", re.I
+)
+_LEAD_IN = re.compile(r"\W*+(?:(?:option|choice|category|label|queue|class)\b\W*+)?", re.I)
+_ENDS_A_CHOICE = re.compile(
+    r"[)\]]| *+(?:$|[.:\n]|- |—|\(|,? ?(?:because|since|not)\b|is (?:the )?(?:correct|right|best))"
+)
+
+
+class ChoiceOptions(Options):
+    choices: tuple[Text, ...] | None = None
+    """The options of every task. By default: the task's own `choices`, else A to J, else the suite's targets."""
+
+
+class MultipleChoice(Scorer[ChoiceOptions]):
+    """Takes the one option that the output picks: `B`, `**B**`, `(b)`, `B) Paris`, `The answer is B`, or its text.
+
+    An output that names several options passes only if it marks one as its answer, or opens with it and does not list
+    the others beside it.
+    """
+
+    options_type = ChoiceOptions
+
+    def check_target(self, task: Task) -> None:
+        if task.choices is not None and not 2 <= len(task.choices) <= len(LETTERS):
+            raise ValueError(f"a task needs 2 to {len(LETTERS)} choices")
+        if not all(choice.strip() for choice in task.choices or self._shared_options):
+            raise ValueError("one of the choices is blank")
+        self._right_options(task)
+
+    def mark(self, answer: str, task: Task) -> Verdict:
+        spellings = self._spellings(task)
+        marked = stated_answer(answer)
+        for text in [plain(part).strip() for part in (marked, answer) if part]:
+            whole = spellings.get(_key(text))
+            mentions = [Mention(whole, 0, len(text))] if whole else self._mentions(text, task)
+            if mentions:
+                picked = _picked(text, mentions)
+                return Verdict(picked in self._right_options(task), picked)
+        return NO_ANSWER
+
+    @cached_property
+    def _shared_options(self) -> tuple[str, ...]:
+        if self.options.choices:
+            return self.options.choices
+        targets = [
+            task.target if isinstance(task.target, list) else [task.target] for task in self.tasks if not task.choices
+        ]
+        labels = {_key(text): text for texts in targets for text in texts if isinstance(text, str)}
+        letters = sum(bool(re.fullmatch("[a-j]", key)) for key in labels)
+        if 2 * letters >= len(labels) or not 2 <= len(labels) <= _MOST_LABELS:
+            return _DEFAULT_LETTERS
+        return tuple(sorted(labels.values()))
+
+    def _spellings(self, task: Task) -> dict[str, str]:
+        """The option that each accepted spelling stands for. A letter wins over a choice whose text is that letter."""
+        if not task.choices:
+            return {_key(option): option for option in self._shared_options}
+        lettered = dict(zip(LETTERS, task.choices, strict=False))
+        return {_key(text): letter for letter, text in lettered.items()} | {_key(letter): letter for letter in lettered}
+
+    def _right_options(self, task: Task) -> set[str]:
+        spellings = self._spellings(task)
+        targets = [_key(text) for text in accepted_texts(task.target)]
+        if not all(target in spellings for target in targets):
+            raise ValueError(f"it is not one of the choices ({some(dict.fromkeys(spellings.values()), 12)})")
+        return {spellings[target] for target in targets}
+
+    def _mentions(self, text: str, task: Task) -> list[Mention]:
+        spellings = self._spellings(task)
+        found = [
+            Mention(spellings[match[0].casefold()], *match.span())
+            for match in _LETTER.finditer(text)
+            if match[0].casefold() in spellings and not _is_a_word(text, match) and not is_negated(text, match.start())
+        ]
+        phrases = [option for option in task.choices or self._shared_options if not re.fullmatch("[a-z]", _key(option))]
+        if phrases:
+            named = [Mention(spellings[_key(phrase)], *span) for phrase, *span in PhraseFinder(phrases).find(text)]
+            # A letter inside a choice's text, as in "Vitamin C", is not a pick.
+            inside = {position for mention in named for position in range(mention.start, mention.end)}
+            found = [mention for mention in found if mention.start not in inside] + named
+        return sorted((m for m in found if not _RULED_OUT.match(text, m.end)), key=lambda mention: mention.start)
+
+
+def _key(text: str) -> str:
+    text = re.sub(r"(?<=\w)[_-](?=\w)", " ", bare(text).casefold())
+    letter = re.fullmatch(r"[(\[$]?([a-z])[)\]$]?", text)
+    return letter[1] if letter else text
+
+
+def _is_a_word(text: str, match: re.Match[str]) -> bool:
+    opens_sentence = not text[max(0, match.start() - 3) : match.start()].strip(" \n")[-1:].isalpha()
+    return (match[0] == "I" or (match[0] == "A" and opens_sentence)) and bool(_WORD_FOLLOWS.match(text, match.end()))
+
+
+def _picked(text: str, mentions: list[Mention]) -> str | None:
+    first = mentions[0]
+    changes = [(before, after) for before, after in pairwise(mentions) if before.phrase != after.phrase]
+    if not changes:
+        return first.phrase
+    before, rival = changes[0]
+    gap = text[before.end : rival.start]
+    opens_with_it = _LEAD_IN.fullmatch(text[: first.start]) and _ENDS_A_CHOICE.match(text, first.end)
+    is_a_list = are_alternatives(gap) or says_or(gap[-20:]) or _starts_an_item(text, rival)
+    return first.phrase if opens_with_it and not is_a_list else None
+
+
+def _starts_an_item(text: str, mention: Mention) -> bool:
+    """`A) Paris B) Rome` and one option to a line are both the list of options, read back."""
+    line_start = text.rfind("\n", 0, mention.start) + 1
+    on_its_own_line = re.fullmatch(r"[\W\d]{0,8}", text[line_start : mention.start])
+    labelled = mention.end - mention.start == 1 and re.match(r"[):] ", text[mention.end : mention.end + 2])
+    return bool(on_its_own_line or labelled)
