@@ -1,1 +1,84 @@
-"""Check, reproduce and compare AI vendors' benchmark claims."""
+"""Check, reproduce and compare AI vendors' benchmark claims.
+
+The names listed here are the public SDK; everything in the packages below is internal. Each is imported on first use.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from procure.catalog.listing import list_suites
+    from procure.catalog.policies import list_policies, load_policy
+    from procure.catalog.scaffold import init_suite
+    from procure.catalog.suites import SuiteStatus, load_suite, lock_suite, verify_suite
+    from procure.contract.checked import CheckedClaim, CheckReport
+    from procure.contract.claim import Claim, Submission
+    from procure.contract.errors import InputError, LockError, ProcureError
+    from procure.contract.filed import Verdict
+    from procure.contract.finding import Finding
+    from procure.contract.policy import Policy
+    from procure.contract.suite import Suite
+    from procure.scoring.registry import register_scorer
+    from procure.workflows.check import check
+    from procure.workflows.diff import diff
+    from procure.workflows.save_check import write_junit, write_markdown, write_request
+    from procure.workflows.schemas import schema
+
+_MODULES = {
+    "catalog.listing": ("list_suites",),
+    "catalog.policies": ("list_policies", "load_policy"),
+    "catalog.scaffold": ("init_suite",),
+    "catalog.suites": ("SuiteStatus", "load_suite", "lock_suite", "verify_suite"),
+    "contract.checked": ("CheckReport", "CheckedClaim"),
+    "contract.claim": ("Claim", "Submission"),
+    "contract.errors": ("InputError", "LockError", "ProcureError"),
+    "contract.filed": ("Verdict",),
+    "contract.finding": ("Finding",),
+    "contract.policy": ("Policy",),
+    "contract.suite": ("Suite",),
+    "scoring.registry": ("register_scorer",),
+    "workflows.check": ("check",),
+    "workflows.diff": ("diff",),
+    "workflows.save_check": ("write_junit", "write_markdown", "write_request"),
+    "workflows.schemas": ("schema",),
+}
+__all__ = [
+    "CheckReport",
+    "CheckedClaim",
+    "Claim",
+    "Finding",
+    "InputError",
+    "LockError",
+    "Policy",
+    "ProcureError",
+    "Submission",
+    "Suite",
+    "SuiteStatus",
+    "Verdict",
+    "check",
+    "diff",
+    "init_suite",
+    "list_policies",
+    "list_suites",
+    "load_policy",
+    "load_suite",
+    "lock_suite",
+    "register_scorer",
+    "schema",
+    "verify_suite",
+    "write_junit",
+    "write_markdown",
+    "write_request",
+]
+
+if not TYPE_CHECKING:  # so that a type checker still catches a misspelt name
+
+    def __getattr__(name: str) -> object:
+        for module, names in _MODULES.items():
+            if name in names:
+                return getattr(import_module(f"procure.{module}"), name)
+        raise AttributeError(f"module 'procure' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

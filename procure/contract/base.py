@@ -13,7 +13,7 @@ class Record(BaseModel):
     """Immutable data. Unknown keys are ignored."""
 
     # Building validators on first use keeps the command line quick to start.
-    model_config = ConfigDict(frozen=True, defer_build=True, ser_json_inf_nan="strings", use_attribute_docstrings=True)
+    model_config = ConfigDict(frozen=True, defer_build=True, use_attribute_docstrings=True)
 
 
 class Authored(Record):

@@ -1,11 +1,14 @@
 """A claim: one score of one model on one benchmark, with the settings that produced it. Any field may be absent."""
 
+import json
+import math
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import BeforeValidator, Field, field_serializer, field_validator, model_validator
 
 from procure.contract.base import Record
 from procure.contract.prices import Prices
+from procure.contract.run import RunRecord
 from procure.contract.sample import Sample
 from procure.contract.values import (
     PROVIDER_DEFAULT,
@@ -229,6 +232,10 @@ class Result(Section):
         )
         return {**data, "score": score if real else stated(score), "unit": unit}
 
+    @field_serializer("score", when_used="json")
+    def _non_finite_as_text(self, score: float | None) -> float | str | None:
+        return score if score is None or math.isfinite(score) else json.dumps(score)
+
     @property
     def bounds(self) -> tuple[float, float] | None:
         """The metric's range, if the unit or the claim establishes one."""
@@ -266,6 +273,8 @@ class Claim(Record):
     result: Result = Result.model_construct()
     prices: Annotated[Prices | None, BeforeValidator(stated)] = None
     """The bid's prices per million tokens."""
+    run: Annotated[RunRecord | None, BeforeValidator(stated)] = None
+    """Totals and counts from `procure run`."""
     documents: Documents = None
     """Documents by name, such as model_card, each with its address or text. They are never fetched."""
     notes: StatedName = None

@@ -1,0 +1,57 @@
+# Each target sets up what it needs, in environments under this folder.
+PYTHON ?= python3
+# every-eval-ever needs Python 3.12 or later.
+PEER_PYTHON ?= $(PYTHON)
+BIN := .venv/bin
+
+.PHONY: demo test lint peer-test live-test bench
+
+demo: .venv/installed
+	$(BIN)/procure check examples/*.json --policy strict --as-of 2026-12-25 || test $$? = 1
+
+test: .venv/installed-test
+	$(BIN)/python -m pytest -q
+
+lint: .venv/installed-lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
+
+peer-test: .venv/installed-test .venv-peers/installed
+	$(BIN)/python -m pytest -q -m peer
+
+live-test: .venv/installed-test .venv-live/installed
+	$(BIN)/python -m pytest -q -m live
+
+bench: .venv/installed-test .venv-peers/installed
+	set -e; for script in benchmarks/bench_*.py; do $(BIN)/python -m benchmarks.$$(basename $$script .py); done
+
+# --group needs pip 25.1.
+define new-environment
+	$(1) -m venv $(2)
+	$(2)/bin/python -m pip install --quiet "pip>=25.1"
+endef
+
+.venv/installed: pyproject.toml
+	$(call new-environment,$(PYTHON),.venv)
+	$(BIN)/python -m pip install --quiet --editable .
+	touch $@
+
+.venv/installed-test: .venv/installed
+	$(BIN)/python -m pip install --quiet --editable ".[math]" --group test
+	touch $@
+
+.venv/installed-lint: .venv/installed
+	$(BIN)/python -m pip install --quiet --group lint
+	touch $@
+
+.venv-peers/installed: pyproject.toml
+	$(call new-environment,$(PEER_PYTHON),.venv-peers)
+	.venv-peers/bin/python -m pip install --quiet --group peers
+	touch $@
+
+.venv-live/installed: pyproject.toml
+	$(call new-environment,$(PYTHON),.venv-live)
+	.venv-live/bin/python -m pip install --quiet --group live
+	touch $@

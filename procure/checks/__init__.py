@@ -1,0 +1,1 @@
+"""Turns claims into findings. Nothing here reads a file or the clock."""

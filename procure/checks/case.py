@@ -1,0 +1,39 @@
+"""Everything that a rule may look at."""
+
+from dataclasses import dataclass
+from datetime import date
+
+from procure.checks.tally import Tally
+from procure.contract.checked import Marks
+from procure.contract.claim import Claim
+from procure.contract.filed import FiledClaim
+from procure.contract.policy import Policy
+from procure.contract.sample import Sample
+from procure.contract.suite import Suite
+
+
+@dataclass(slots=True)
+class Case:
+    filed: FiledClaim
+    claim: Claim
+    policy: Policy
+    as_of: date
+    suite: Suite | None
+    tally: Tally | None
+    """None without samples."""
+    marks: Marks | None
+    """None without a suite, or with neither outputs nor pass marks."""
+
+    @property
+    def rescored(self) -> bool:
+        return self.marks is not None and self.marks.by == "buyer"
+
+    @property
+    def locked(self) -> Suite:
+        """The suite, for rules that run only with one."""
+        assert self.suite is not None
+        return self.suite
+
+    @property
+    def samples(self) -> tuple[Sample, ...]:
+        return self.claim.samples or ()

@@ -1,0 +1,66 @@
+"""Fills a claim's gaps from declarations. A recorded value is never overridden."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from procure.checks.names import name_key
+from procure.checks.settings import same_value
+from procure.contract.claim import Claim
+from procure.contract.declaration import Declaration
+from procure.contract.fields import nested, value_at
+from procure.contract.filed import FiledClaim
+from procure.contract.finding import Concern
+from procure.contract.wording import quote
+
+
+class Declarations:
+    def __init__(self, declarations: Sequence[Declaration]) -> None:
+        self._general = [(d.vendor, _read(d.fields)) for d in declarations if d.fields or (d.vendor and not d.claims)]
+        self._by_claim: dict[str, list[tuple[str | None, dict[str, Any]]]] = {}
+        for declaration in declarations:
+            for entry in declaration.claims:
+                self._by_claim.setdefault(entry.id, []).append((declaration.vendor, _read(entry.fields)))
+
+    def apply(self, filed: FiledClaim) -> FiledClaim:
+        for vendor, values in self._by_claim.get(filed.id, ()) if self._by_claim else ():
+            filed = _filled(filed, vendor, values)
+        for vendor, values in self._general:
+            if vendor is None or filed.vendor is None or name_key(vendor) == name_key(filed.vendor):
+                filed = _filled(filed, vendor, values)
+        return filed
+
+
+def _read(fields: dict[str, Any]) -> dict[str, Any]:
+    """The values as a claim would hold them, less placeholders."""
+    stated = Claim.model_validate(nested(fields))
+    return {path: value for path in fields if (value := value_at(stated, path)) is not None}
+
+
+def _filled(filed: FiledClaim, vendor: str | None, values: dict[str, Any]) -> FiledClaim:
+    gaps, conflicts = {}, []
+    for path, value in values.items():
+        recorded = filed.claim.result.score if path == "result.score" else value_at(filed.claim, path)
+        if recorded is None:
+            gaps[path] = value
+        elif not same_value(path, recorded, value):
+            holder = "was already declared" if path in filed.declared else "is recorded in the file"
+            message = f"{path} is declared as {quote(value)}, but {holder} as {quote(recorded)}, which stands."
+            conflicts.append(Concern("declaration_conflict", path, message, "Ask the vendor which is right."))
+    claim = filed.claim
+    if gaps:
+        update = Claim.model_validate(
+            _merged(claim.model_dump(exclude={"samples"}, exclude_none=True, exclude_unset=True), nested(gaps))
+        )
+        claim = update.model_copy(update={"samples": claim.samples})
+    return replace(
+        filed,
+        claim=claim,
+        vendor=filed.vendor or vendor,
+        declared=(*filed.declared, *gaps),
+        concerns=(*filed.concerns, *conflicts),
+    )
+
+
+def _merged(base: dict[str, Any], extra: dict[str, Any]) -> dict[str, Any]:
+    return base | {name: _merged(base[name], value) if name in base else value for name, value in extra.items()}

@@ -1,0 +1,174 @@
+"""Claims on one model, benchmark and metric that disagree. Time grows with the claims, not with their pairs."""
+
+import heapq
+import math
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import product
+from typing import NamedTuple
+
+from procure.checks.case import Case
+from procure.checks.names import metric_key, model_key, name_key
+from procure.contract.finding import Concern
+from procure.contract.policy import Rules
+from procure.contract.wording import percent, some
+
+_ANY = "*any*"
+_REMEDY = "Ask which set-up the offer matches. Both claims stay on record."
+
+Party = str | None
+Scope = tuple[str | None, ...]
+"""Model version and data split. A claim that leaves one unstated may be about any."""
+
+
+class Standing(NamedTuple):
+    """A claim among the others on its model, benchmark and metric."""
+
+    compared_with: int = 0
+    second_party: bool = False
+    largest_gap: float | None = None
+    concerns: tuple[Concern, ...] = ()
+
+
+class _Point(NamedTuple):
+    share: float
+    """The score as a share of the metric's range."""
+    position: int
+
+
+@dataclass
+class _Pool:
+    size: int = 0
+    extremes: dict[Party, list[_Point]] = field(default_factory=dict)
+    """Each party's lowest and highest score; empty where the metric has no known range."""
+
+    def add(self, party: Party, size: int, points: list[_Point]) -> None:
+        self.size += size
+        merged = self.extremes.get(party, []) + points
+        self.extremes[party] = [min(merged), max(merged)] if merged else []
+
+    @cached_property
+    def outermost(self) -> list[tuple[_Point, Party]]:
+        """Two named parties at each end, so that one of them is always someone else."""
+        named = [(points, party) for party, points in self.extremes.items() if party and points]
+        lows = heapq.nsmallest(2, ((points[0], party) for points, party in named))
+        return [*lows, *heapq.nlargest(2, ((points[1], party) for points, party in named))]
+
+
+def standings(cases: Sequence[Case], rules: Rules) -> Iterator[tuple[int, Standing]]:
+    """The standing of every claim that has company, with its position."""
+    groups: dict[tuple[object, ...], list[int]] = defaultdict(list)
+    for position, case in enumerate(cases):
+        if subject := _subject(case):
+            groups[subject].append(position)
+    for positions in groups.values():
+        if len(positions) > 1:
+            yield from _within_group(cases, positions, rules)
+
+
+def _subject(case: Case) -> tuple[object, ...] | None:
+    model, benchmark, result = case.claim.model, case.claim.benchmark, case.claim.result
+    name = case.suite.name if case.suite and case.marks else benchmark.name
+    if not model.name or not name or (result.score is None and case.marks is None):
+        return None
+    metric = metric_key(result.metric) if result.metric else "accuracy" if case.marks else None
+    # A unit is part of the metric: perplexity per token is not perplexity per word.
+    scale = "share" if case.marks or result.unit in ("proportion", "percent") else (result.unit, result.bounds)
+    return model_key(model.name), name_key(name.rpartition("/")[2]), benchmark.subset, metric, scale
+
+
+def _share(case: Case) -> float | None:
+    if case.marks:
+        return case.marks.score
+    score, bounds = case.claim.result.score, case.claim.result.bounds
+    if score is None or bounds is None or not math.isfinite(score) or not bounds[0] <= score <= bounds[1]:
+        return None
+    return (score - bounds[0]) / (bounds[1] - bounds[0])
+
+
+def _within_group(cases: Sequence[Case], positions: list[int], rules: Rules) -> Iterator[tuple[int, Standing]]:
+    members: dict[tuple[Party, Scope], list[tuple[float | None, int]]] = defaultdict(list)
+    for position in positions:
+        claim = cases[position].claim
+        who = claim.reporter.organization or cases[position].filed.vendor
+        members[who and name_key(who), (claim.model.version, claim.benchmark.split)].append(
+            (_share(cases[position]), position)
+        )
+    pools: dict[Scope, _Pool] = defaultdict(_Pool)
+    for (party, (version, split)), scores in members.items():
+        points = [_Point(share, position) for share, position in scores if share is not None]
+        for scope in product((version, _ANY), (split, _ANY)):
+            pools[scope].add(party, len(scores), points)
+    for (party, own_scope), scores in members.items():
+        matching = [
+            pools[scope]
+            for scope in product(*((part, None) if part else (_ANY,) for part in own_scope))
+            if scope in pools
+        ]
+        company = Standing(
+            compared_with=sum(pool.size for pool in matching) - 1,
+            second_party=party is not None
+            and any(other not in (None, party) for pool in matching for other in pool.extremes),
+        )
+        others = [point for pool in matching for point, other in pool.outermost if other != party]
+        own = [point for pool in matching for who in {party, None} for point in pool.extremes.get(who, ())]
+        # Where a reporter is unnamed, nobody can say that a second party disagrees.
+        rivals = (own, others) if party else (own + others, [])
+        for share, position in scores:
+            yield (
+                position,
+                company if share is None else _with_gaps(company, _Point(share, position), rivals, cases, rules),
+            )
+
+
+def _with_gaps(
+    company: Standing, point: _Point, rivals: tuple[list[_Point], list[_Point]], cases: Sequence[Case], rules: Rules
+) -> Standing:
+    gaps, concerns = [], []
+    for candidates, rule in zip(rivals, (rules.variant_divergence, rules.cross_party_divergence), strict=True):
+        farthest = max(
+            ((abs(c.share - point.share), c) for c in candidates if c.position != point.position), default=None
+        )
+        if farthest:
+            gaps.append(farthest[0])
+            if farthest[0] > rule.max_gap + 1e-9:
+                concerns.append(
+                    _concern(
+                        cases[point.position],
+                        cases[farthest[1].position],
+                        farthest[0],
+                        farthest[1].share,
+                        candidates is rivals[1],
+                    )
+                )
+    return Standing(company.compared_with, company.second_party, max(gaps, default=None), tuple(concerns))
+
+
+def _concern(case: Case, other: Case, gap: float, other_share: float, cross_party: bool) -> Concern:
+    shown = percent(other_share) if other.marks else f"{other.claim.result.score:.6g}"
+    where = f"{shown} ({other.filed.source.path}, {other.filed.place}), a gap of {percent(gap)} of the metric's range"
+    if cross_party:
+        who = other.claim.reporter.organization or other.filed.vendor
+        return Concern(
+            "cross_party_divergence",
+            "result.score",
+            f"For the same model and benchmark, {who} reports {where}.",
+            _REMEDY,
+        )
+    differing = some(_set_up_differences(case, other))
+    reason = f"They differ in {differing}." if differing else "Their stated settings are the same."
+    return Concern(
+        "variant_divergence",
+        "result.score",
+        f"Another claim on the same model and benchmark gives {where}. {reason}",
+        _REMEDY,
+    )
+
+
+def _set_up_differences(case: Case, other: Case) -> Iterator[str]:
+    for section in ("generation", "prompt", "protocol", "model", "harness", "scorer"):
+        mine, theirs = getattr(case.claim, section).__dict__, getattr(other.claim, section).__dict__
+        if mine != theirs:
+            yield from (f"{section}.{name}" for name, value in mine.items() if value != theirs[name])

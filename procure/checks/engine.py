@@ -1,0 +1,116 @@
+"""Runs every rule over a set of claims, and weighs what they find by the policy."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from datetime import date
+from functools import lru_cache
+from typing import TYPE_CHECKING, Any
+
+from procure.checks import rules
+from procure.checks.case import Case
+from procure.checks.copies import copied_outputs
+from procure.checks.declaring import Declarations
+from procure.checks.disclosure import Profile, profile_of
+from procure.checks.divergence import Standing, standings
+from procure.checks.marking import mark_samples
+from procure.checks.rules.lock import NO_SUITE
+from procure.checks.rules.required import missing_from_claim, missing_from_samples
+from procure.checks.signals import signals_of
+from procure.checks.tally import tally_samples
+from procure.contract.checked import CheckedClaim
+from procure.contract.declaration import Declaration
+from procure.contract.filed import FiledClaim
+from procure.contract.finding import Concern, Finding
+from procure.contract.policy import Policy
+from procure.contract.suite import Suite
+from procure.scoring.base import Scorer
+from procure.scoring.registry import scorer_of
+
+if TYPE_CHECKING:
+    from procure.checks.matching import TaskIndex
+
+_ALONE = Standing()
+
+
+def check_claims(
+    claims: Iterable[tuple[FiledClaim, Suite | None]],
+    policy: Policy,
+    as_of: date,
+    declarations: Sequence[Declaration] = (),
+) -> list[CheckedClaim]:
+    """Each claim comes with the suite to check it against. The result is in the same order."""
+    checker = _Checker(policy, as_of, Declarations(declarations))
+    cases = [checker.open_case(filed, suite) for filed, suite in claims]
+    company = dict(standings(cases, policy.rules))
+    copies: dict[int, list[Concern]] = defaultdict(list)
+    for position, concern in copied_outputs(cases, policy.rules.copied_outputs):
+        copies[position].append(concern)
+    return [checker.close_case(case, company.pop(n, _ALONE), copies.get(n, ())) for n, case in enumerate(cases)]
+
+
+class _Checker:
+    """Holds what is worth working out only once for many claims."""
+
+    def __init__(self, policy: Policy, as_of: date, declarations: Declarations) -> None:
+        self._policy, self._as_of, self._declarations = policy, as_of, declarations
+        self._scorers: dict[str, Scorer[Any]] = {}
+        self._indexes: dict[str, TaskIndex] = {}
+        self._weigh = lru_cache(maxsize=4096)(self._finding)
+        self._missing = lru_cache(maxsize=4096)(lambda profile: tuple(missing_from_claim(policy, profile)))
+        self._findings = lru_cache(maxsize=4096)(self._ordered_findings)
+
+    def open_case(self, filed: FiledClaim, suite: Suite | None) -> Case:
+        if suite and any(sample.messages or sample.input for sample in filed.claim.samples or ()):
+            filed = self._aligned(filed, suite)
+        filed = self._declarations.apply(filed)
+        tally = tally_samples(filed.claim, suite)
+        marks = mark_samples(filed, suite, self._scorer(suite), tally) if suite and tally else None
+        return Case(filed, filed.claim, self._policy, self._as_of, suite, tally, marks)
+
+    def close_case(self, case: Case, standing: Standing, copies: Sequence[Concern]) -> CheckedClaim:
+        profile: Profile = profile_of(case)
+        concerns = [*self._missing(profile), *case.filed.concerns]
+        applicable = rules.CLAIM_RULES
+        if case.suite:
+            applicable = rules.SUITE_RULES + applicable
+        if case.tally:
+            applicable += rules.SAMPLE_RULES
+            concerns += missing_from_samples(self._policy, profile, case.claim)
+        if profile.judged:
+            applicable += rules.JUDGE_RULES
+        for rule in applicable:
+            concerns += rule(case)
+        findings = self._findings((*concerns, *copies, *standing.concerns, *(() if case.suite else (NO_SUITE,))))
+        return CheckedClaim(
+            case.filed, findings, signals_of(profile, case.claim.reporter, standing), case.suite, case.marks
+        )
+
+    def _ordered_findings(self, concerns: tuple[Concern, ...]) -> tuple[Finding, ...]:
+        """Blocking findings first. Of two on one missing field, the later and more specific one is kept."""
+        unique = {concern[:2] if concern.code == "missing_field" else concern: concern for concern in concerns}
+        findings = [finding for concern in unique.values() if (finding := self._weigh(concern))]
+        return tuple(sorted(findings, key=lambda finding: finding.severity != "blocking"))
+
+    def _finding(self, concern: Concern) -> Finding | None:
+        severity = self._policy.rules.of(concern.code).severity
+        if severity == "off" and concern.severity != "blocking":
+            return None
+        return Finding(
+            code=concern.code,
+            field=concern.field,
+            severity=concern.severity or severity,
+            message=concern.message,
+            remedy=concern.remedy,
+        )
+
+    def _scorer(self, suite: Suite) -> Scorer[Any]:
+        if suite.digest not in self._scorers:
+            self._scorers[suite.digest] = scorer_of(suite)
+        return self._scorers[suite.digest]
+
+    def _aligned(self, filed: FiledClaim, suite: Suite) -> FiledClaim:
+        from procure.checks.matching import TaskIndex, aligned  # loads Jinja, which most checks do without
+
+        if suite.digest not in self._indexes:
+            self._indexes[suite.digest] = TaskIndex(suite)
+        return aligned(filed, self._indexes[suite.digest])

@@ -1,0 +1,96 @@
+"""When two names mean the same model, metric or organisation."""
+
+import re
+from functools import lru_cache
+
+_MOVING = "latest|current|newest|stable|default|auto|nightly|main|master|head|live|prod|production|rolling"
+_MOVING_VERSION = re.compile(
+    rf"(?:refs/heads/)?(?:{_MOVING})(?: (?:version|release))?|.*\b(?:latest|newest)\b.*|.*[@:](?:{_MOVING})"
+)
+_MOVING_NAME = re.compile(r"(?:^|[-:@/ ])(?:latest|newest)\b|[:@/](?:current|auto|stable|nightly)$")
+_HOSTS = (
+    "openai|openai-responses|openai-compatible|openai-api|azure|azureai|anthropic|google|gemini|vertex|vertex_ai|bedrock"
+    "|models|openrouter|together|together_ai|groq|ollama|vllm|hf|huggingface|chat|completion|messages|responses"
+)
+_HOST_PREFIX = re.compile(
+    rf"^(?:(?:{_HOSTS})[/:])+|^(?:(?:us|eu|apac|global)\.)?(?:anthropic|amazon|meta|mistral|cohere)\."
+)
+_REVISION = re.compile(r"(?:@[\w./-]+|[-:]latest|-v\d+:\d+)$")
+_SNAPSHOT = re.compile(r"[-_@:](20\d\d-?[01]\d-?[0-3]\d|[01]\d[0-3]\d|2\d[01]\d|[01]\d-(?:20\d\d|[0-3]\d)|00\d)$")
+_PASS_RATES = frozenset(
+    (
+        "accuracy",
+        "exact_match",
+        "em",
+        "match",
+        "pass@1",
+        "pass_rate",
+        "success_rate",
+        "solve_rate",
+        "score",
+        "mean",
+        "correct",
+    )
+)
+
+
+def is_moving_version(version: str) -> bool:
+    return bool(_MOVING_VERSION.fullmatch(version[:200].casefold().replace("_", "-")))
+
+
+def is_moving_name(name: str) -> bool:
+    return bool(_MOVING_NAME.search(name.casefold().replace("_", "-")))
+
+
+@lru_cache(maxsize=4096)
+def split_model_name(name: str) -> tuple[str, str | None]:
+    """The name less its host and revision, and its dated snapshot if it has one."""
+    text = _HOST_PREFIX.sub("", name[:500].strip().casefold())
+    for candidate in (text, _REVISION.sub("", text)):
+        if snapshot := _SNAPSHOT.search(candidate):
+            return _separated(candidate[: snapshot.start()]), snapshot[1].replace("-", "")
+    return _separated(_REVISION.sub("", text)), None
+
+
+def same_model(first: str, second: str) -> bool:
+    """A dated snapshot, an `@main` suffix, a host's prefix or an owner left out do not make another model.
+
+    Two different snapshots do.
+    """
+    (one, one_snapshot), (other, other_snapshot) = split_model_name(first), split_model_name(second)
+    if (
+        one_snapshot
+        and other_snapshot
+        and not (one_snapshot.endswith(other_snapshot) or other_snapshot.endswith(one_snapshot))
+    ):
+        return False
+    return one == other or one.endswith(f"/{other}") or other.endswith(f"/{one}")
+
+
+@lru_cache(maxsize=4096)
+def model_key(name: str) -> tuple[str, str | None]:
+    """Groups claims on one model, whoever hosts it."""
+    stem, snapshot = split_model_name(name)
+    return stem.rpartition("/")[2], snapshot
+
+
+@lru_cache(maxsize=4096)
+def name_key(name: str) -> str:
+    """Letter case and punctuation do not tell two benchmarks or organisations apart."""
+    return re.sub(r"[^\w+#]+|_", "", name.casefold()) or name
+
+
+@lru_cache(maxsize=4096)
+def metric_key(metric: str) -> str:
+    key = re.sub(r"[\s-]+", "_", metric.casefold()).removesuffix(",none")
+    return "accuracy" if key == "acc" else key
+
+
+def is_pass_rate(metric: str, attempts: int) -> bool:
+    """Whether this name can mean the share of tasks passed, which is what every suite measures."""
+    key = metric_key(metric).partition(",")[0]
+    return key in _PASS_RATES or key == f"pass@{attempts}"
+
+
+def _separated(name: str) -> str:
+    return re.sub(r"[\s_]+", "-", name)

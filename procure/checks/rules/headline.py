@@ -1,0 +1,184 @@
+"""The headline score: against its range, its n, its own pass marks and the buyer's count."""
+
+import math
+from collections.abc import Callable, Iterator
+
+from procure.checks.case import Case
+from procure.checks.names import is_pass_rate, metric_key
+from procure.checks.rounding import Span, as_written, scales_of, stands_for
+from procure.checks.tally import Attempts, Tally
+from procure.contract.claim import Result
+from procure.contract.finding import Concern
+from procure.contract.sample import Sample
+from procure.contract.wording import count, percent, some
+
+_NO_SCORE = Concern(
+    "missing_field",
+    "result.score",
+    "There is no score, and no outputs that the buyer could score.",
+    "Ask the vendor for the score, or for the outputs and give the suite with --suite.",
+    "blocking",
+)
+
+
+def has_a_score(case: Case) -> Iterator[Concern]:
+    score = case.claim.result.score
+    if score is None and case.marks is None:
+        yield _NO_SCORE
+    elif score is not None and not math.isfinite(score):
+        message = f"The score is {'NaN' if math.isnan(score) else 'infinite'}, which is not a result."
+        yield Concern("missing_field", "result.score", message, "Ask the vendor for a finite score.", "blocking")
+
+
+def score_is_possible(case: Case) -> Iterator[Concern]:
+    result = case.claim.result
+    if result.score is None or not math.isfinite(result.score):
+        return
+    bounds = result.bounds
+    # A word error rate can pass 100%, so only what is a share of tasks is sure to be out of range.
+    is_share = (
+        result.metric is None
+        or is_pass_rate(result.metric, case.claim.protocol.attempts or 1)
+        or case.suite is not None
+    )
+    if result.n == 0:
+        yield Concern("impossible_score", "result.n", "The score covers no tasks.", "Ask the vendor for n.", "blocking")
+    elif bounds and not bounds[0] - 1e-9 <= result.score <= bounds[1] + 1e-9:
+        message = f"The score {as_written(result)} lies outside its range of {bounds[0]:g} to {bounds[1]:g}."
+        remedy = "Ask the vendor whether the unit is right: a proportion runs to 1, a percent to 100."
+        yield Concern("impossible_score", "result.score", message, remedy, "blocking" if is_share else None)
+    elif result.n and is_share and result.unit in ("proportion", "percent") and _passes_or_fails(case):
+        yield from _fits_its_n(
+            result, result.score, result.n, case.claim.protocol.repeats or (case.tally and case.tally.repeats) or 1
+        )
+
+
+def agrees_with_its_pass_marks(case: Case) -> Iterator[Concern]:
+    result, tally = case.claim.result, case.tally
+    assert tally is not None
+    if result.score is None or not math.isfinite(result.score):
+        return
+    if all(sample.success is None for sample in case.samples) or any(_is_graded(sample) for sample in case.samples):
+        yield from _agrees_with_its_grades(case, result.score)
+        return
+    if not scales_of(result) or (
+        case.suite is None and result.metric and not _is_a_mean_of_passes(case, result.metric)
+    ):
+        return
+    readings = [stands_for(result.score, scale) for scale in scales_of(result)]
+    marked = _marked_share(tally, result.n)
+    if any(reading.overlaps(marked) for reading in readings):
+        return
+    shown = (
+        percent(marked.low, 2)
+        if marked.low == marked.high
+        else f"{percent(marked.low, 2)} to {percent(marked.high, 2)}"
+    )
+    message = f"The headline is {as_written(result)}, but the claim's own pass marks give {shown}."
+    answered = [sample.success for sample in case.samples if sample.answered and sample.success is not None]
+    share = sum(answered) / len(answered) if answered else math.nan
+    if len(answered) < len(case.samples) and any(reading.overlaps(Span(share, share)) for reading in readings):
+        message += " It leaves out the tasks that gave no answer, which count as failures."
+        if case.filed.from_harness and case.rescored:
+            yield Concern(
+                "score_mismatch", "result.score", message, "None needed: the buyer's score counts.", "warning"
+            )
+            return
+    yield Concern(
+        "score_mismatch", "result.score", message, "Ask the vendor for the score and samples of one and the same run."
+    )
+
+
+def agrees_with_the_buyer(case: Case) -> Iterator[Concern]:
+    marks, result = case.marks, case.claim.result
+    if marks is None or marks.by != "buyer":
+        return
+    disputed = sorted({mark.task_id for mark in marks.samples if mark.reported not in (None, mark.passed)})
+    passes = f"{marks.successes:,} of {marks.n * marks.repeats:,}"
+    counted = f"scoring the outputs again gives {percent(marks.score, 2)} ({passes})"
+    where = f" The pass marks differ on {count(len(disputed), 'task')}: {some(disputed)}." if disputed else ""
+    gaps = [result.score / scale - marks.score for scale in scales_of(result)] if result.score is not None else []
+    gap = min(gaps, key=abs, default=0.0)
+    limit = case.policy.rules.score_mismatch.max_excess + 1e-9
+    if math.isfinite(gap) and abs(gap) > limit and not _is_rounding(result, marks.score):
+        message = f"The headline is {as_written(result)}, but {counted}.{where}"
+        if gap > 0 and not (case.filed.from_harness and disputed):
+            remedy = (
+                "Ask the vendor to score with the suite's scorer, or to send the outputs that the headline came from."
+            )
+            yield Concern("score_mismatch", "result.score", message, remedy)
+        else:
+            yield Concern(
+                "score_mismatch", "result.score", message, "None needed: the buyer's score counts.", "warning"
+            )
+    elif disputed:
+        message = f"{counted.capitalize()}.{where}"
+        yield Concern("score_mismatch", "samples.success", message, "None needed: the buyer's score counts.", "warning")
+
+
+def _is_rounding(result: Result, share: float) -> bool:
+    return any(stands_for(result.score or 0, scale).overlaps(Span(share, share)) for scale in scales_of(result))
+
+
+def _is_graded(sample: Sample) -> bool:
+    return sample.success is None and sample.score is not None
+
+
+def _is_a_mean_of_passes(case: Case, metric: str) -> bool:
+    """F1, BLEU and their like are not the share of samples marked right, even when samples are so marked."""
+    return case.filed.from_harness or not any(
+        name in metric_key(metric)
+        for name in ("f1", "bleu", "rouge", "precision", "recall", "auc", "mcc", "macro", "balanced", "error")
+    )
+
+
+def _passes_or_fails(case: Case) -> bool:
+    vague = metric_key(case.claim.result.metric or "score") in ("score", "mean")
+    return case.suite is not None or not (vague or any(_is_graded(sample) for sample in case.samples))
+
+
+def _fits_its_n(result: Result, score: float, n: int, repeats: int) -> Iterator[Concern]:
+    span, trials = stands_for(score, scales_of(result)[0]), n * repeats
+    if math.ceil(span.low * trials) > span.high * trials:
+        runs = "" if repeats == 1 else f" in {repeats} repeats"
+        message = f"No number of passes out of {count(n, 'task')}{runs} gives {as_written(result)}."
+        yield Concern(
+            "impossible_score", "result.score", message, "Ask the vendor how many tasks and repeats the score covers."
+        )
+
+
+def _agrees_with_its_grades(case: Case, score: float) -> Iterator[Concern]:
+    """Where samples carry grades rather than pass marks, the headline is their mean, on the grades' own scale."""
+    grades = [float(s.success) if s.score is None and s.success is not None else s.score for s in case.samples]
+    known = [grade for grade in grades if grade is not None]
+    if len(known) < len(grades) or len(known) != (case.claim.result.n or len(known)) or not case.filed.from_harness:
+        return
+    mean = math.fsum(known) / len(known)
+    if not any(math.isclose(score, mean * scale, rel_tol=5e-3, abs_tol=5e-3 * scale) for scale in (1, 100)):
+        message = f"The headline is {as_written(case.claim.result)}, but the mean of the samples' marks is {mean:.6g}."
+        yield Concern(
+            "score_mismatch",
+            "result.score",
+            message,
+            "Ask the vendor for the score and samples of one and the same run.",
+        )
+
+
+def _marked_share(tally: Tally, n: int | None) -> Span:
+    """The least and the most that the pass marks allow: an unmarked or absent sample could have gone either way."""
+    tasks = [*tally.by_task.values(), *([[[sample]]] for sample in tally.unnamed)]
+    trials = sum(map(len, tasks))
+    absent = 0 if n is None or n == trials else max(0, n - len(tasks))
+
+    def total(passes: Callable[[Sample], bool]) -> float:
+        return math.fsum(
+            sum(_repeat_share(attempts, passes) for attempts in repeats) / len(repeats) for repeats in tasks
+        )
+
+    low = total(lambda sample: sample.success is True)
+    high = total(lambda sample: sample.success is True or (sample.success is None and sample.answered))
+    return Span(low / (len(tasks) + absent), (high + absent) / (len(tasks) + absent))
+
+
+def _repeat_share(attempts: Attempts, passes: Callable[[Sample], bool]) -> float:
+    return max(sum(map(passes, samples)) / len(samples) for samples in attempts)

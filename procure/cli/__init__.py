@@ -1,0 +1,23 @@
+"""The command line. Each command is a few lines over an SDK call, which it imports only when it runs."""
+
+import gc
+import io
+import sys
+
+from procure.contract.errors import InputError, ProcureError
+
+
+def main() -> None:
+    # Commands build many objects and few cycles; collecting at the usual pace would take a third of their time.
+    gc.set_threshold(200_000, 50, 100)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    from procure.cli.app import app
+    from procure.cli.output import BAD_INPUT, NO, complain
+
+    try:
+        app(prog_name="procure")
+    except ProcureError as error:
+        complain(error)
+        sys.exit(BAD_INPUT if isinstance(error, InputError) else NO)

@@ -1,0 +1,37 @@
+"""The commands, put together."""
+
+from typing import Annotated
+
+import typer
+
+from procure.cli import check, export, policy, run, suite
+
+app = typer.Typer(
+    no_args_is_help=True, pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]}
+)
+app.add_typer(check.app)
+app.add_typer(run.app)
+app.add_typer(export.app)
+suite.app.add_typer(export.suite_app)
+app.add_typer(suite.app, name="suite")
+app.add_typer(policy.app, name="policy")
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        typer.echo(f"procure {version('procure-sdk')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _root(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
+    ] = False,
+) -> None:
+    """Check, reproduce and compare AI vendors' benchmark claims.
+
+    Exit codes: 0 all is well; 1 it worked and the answer is no; 2 bad input or usage.
+    """

@@ -1,0 +1,37 @@
+"""Options that several commands share, so that each is spelt and explained one way."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from procure.contract.errors import InputError
+
+ResultFiles = Annotated[list[Path], typer.Argument(metavar="FILE...", help="Result files, folders or zip archives.")]
+SuiteArgument = Annotated[str, typer.Argument(metavar="SUITE", help="A suite's folder, or a bundled suite's name.")]
+Policy = Annotated[str, typer.Option("--policy", metavar="NAME|FILE", help="minimal, standard, strict, or your own.")]
+Suites = Annotated[
+    list[str] | None,
+    typer.Option("--suite", metavar="SUITE", help="A locked suite's folder or a bundled name. May be repeated."),
+]
+Declare = Annotated[
+    list[Path] | None, typer.Option("--declare", metavar="FILE", help="A filled-in request form. May be repeated.")
+]
+AsOf = Annotated[
+    str | None, typer.Option("--as-of", metavar="DATE", help="The day to judge dates by; today if not given.")
+]
+Columns = Annotated[
+    list[str] | None,
+    typer.Option("--column", metavar="FIELD=HEADING", help="Names a table's column. May be repeated."),
+]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def columns_from(pairs: list[str] | None) -> dict[str, str]:
+    columns = {}
+    for pair in pairs or ():
+        field, equals, heading = pair.partition("=")
+        if not equals or field.strip() in columns:
+            raise InputError(f'cannot use --column "{pair}"', advice="Write FIELD=HEADING, once for each field.")
+        columns[field.strip()] = heading.strip()
+    return columns

@@ -1,0 +1,5 @@
+"""Commands that call providers."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,34 @@
+"""procure's own format, `procure.submission/1`."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from procure.contract.claim import Claim, Submission
+from procure.contract.errors import InputError
+from procure.contract.filed import FiledClaim, Source
+from procure.contract.validation import validate
+from procure.files.documents import require_format
+
+FORMAT = "procure.submission/1"
+
+
+def read_submission(document: Any, source: Source) -> Iterator[FiledClaim | InputError]:
+    """A malformed claim is yielded as its error, so that it does not hide the others."""
+    if not isinstance(document, dict) or not isinstance(document.get("claims"), list):
+        if isinstance(document, dict):
+            require_format(document, FORMAT, source.path)
+        advice = "`procure schema submission` shows the format."
+        raise InputError('is not a submission: it has no list of "claims"', file=source.path, advice=advice)
+    if not document["claims"]:
+        raise InputError("holds no claims", file=source.path, place="claims", advice="Ask the vendor for the results.")
+    cover = validate(Submission, require_format(document, FORMAT, source.path) | {"claims": ()}, file=source.path)
+    for index, data in enumerate(document["claims"]):
+        place = f"claims[{index}]"
+        try:
+            claim = validate(Claim, data, file=source.path, place=place)
+        except InputError as error:
+            yield error
+            continue
+        if cover.documents:
+            claim = claim.model_copy(update={"documents": cover.documents | (claim.documents or {})})
+        yield FiledClaim(claim=claim, source=source, place=place, vendor=cover.vendor)

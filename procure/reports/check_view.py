@@ -1,0 +1,139 @@
+"""A check in words, shared by the terminal, Markdown and JUnit reports."""
+
+import math
+from collections import Counter
+from typing import NamedTuple
+
+from procure.contract.checked import CheckedClaim, CheckReport
+from procure.contract.claim import Result
+from procure.contract.finding import Finding, Severity
+from procure.contract.wording import count, percent, quote, shorten
+
+_EVIDENCE = {
+    "claimed": "by the reporter's own pass marks",
+    "rescored": "re-scored by the buyer",
+    "buyer_run": "run by the buyer",
+}
+
+
+class Point(NamedTuple):
+    """One finding, or all the plainly missing fields together."""
+
+    severity: Severity
+    code: str
+    message: str
+    remedy: str
+
+
+def headline(report: CheckReport) -> str:
+    claims = report.headlines
+    comparable = sum(checked.comparable for checked in claims)
+    under = f"under the {report.policy.name} policy"
+    if not claims:
+        text = "No claim could be read."
+    elif len(claims) == 1:
+        text = f"The claim is {'comparable' if comparable else 'non-comparable'} {under}."
+    elif comparable == len(claims):
+        text = f"All {len(claims):,} claims are comparable {under}."
+    else:
+        text = f"{comparable:,} of {len(claims):,} claims {'is' if comparable == 1 else 'are'} comparable {under}."
+    if unchecked := sum(checked.comparable and checked.suite is None for checked in claims):
+        text += " It was" if len(claims) == 1 else f" Of these, {unchecked:,} {'was' if unchecked == 1 else 'were'}"
+        text += " not checked against a suite."
+    if report.errors and claims:
+        text += f" {count(len(report.errors), 'other input')} could not be read."
+    return text
+
+
+def verdict_words(checked: CheckedClaim) -> str:
+    if not checked.comparable:
+        return "NON-COMPARABLE"
+    return "COMPARABLE" if checked.suite else "COMPARABLE (not checked against a suite)"
+
+
+def title(checked: CheckedClaim) -> str:
+    claim = checked.claim
+    benchmark = " / ".join(part for part in (claim.benchmark.name, claim.benchmark.subset) if part)
+    parts = (checked.vendor, claim.model.name or "unnamed model", benchmark)
+    return " · ".join(shorten(part, 80) for part in parts if part)
+
+
+def location(checked: CheckedClaim) -> str:
+    return f"{checked.filed.source.path}, {shorten(checked.filed.place, 120)}"
+
+
+def stated_score(result: Result) -> str | None:
+    if result.score is None or not math.isfinite(result.score):
+        return None
+    if result.unit == "proportion" and 0 <= result.score <= 1:
+        return percent(result.score, 2)
+    unit = "%" if result.unit == "percent" else f" {shorten(result.unit, 30)}" if result.unit else ""
+    return f"{result.score:.6g}{unit}"
+
+
+def score_words(checked: CheckedClaim) -> str:
+    result, marks = checked.claim.result, checked.marks
+    stated = stated_score(result)
+    if marks is None:
+        about = [
+            shorten(result.metric, 60) if result.metric else "",
+            "" if result.n is None else f"on {count(result.n, 'task')}",
+        ]
+        return f"{' '.join(part for part in (stated, *about) if part)}, as claimed" if stated else "no score"
+    counted = percent(marks.score, 2)
+    tries = "" if marks.repeats == 1 else f" tries: {count(marks.n, 'task')} × {marks.repeats}"
+    words = f"{counted} ({marks.successes:,} of {marks.n * marks.repeats:,}{tries}), {_EVIDENCE[checked.evidence]}"
+    return words if stated in (None, counted) else f"{words}; the claim says {stated}"
+
+
+def signal_words(checked: CheckedClaim) -> str:
+    reproducibility, completeness, provenance, comparability = checked.signals
+    role = f" ({provenance.relationship.replace('_', ' ')})" if provenance.relationship else ""
+    reporter = (
+        f"reported by {shorten(provenance.reporter, 60)}{shorten(role, 40)}"
+        if provenance.reporter
+        else "reporter not named"
+    )
+    others = count(comparability.compared_with, "other claim")
+    if comparability.divergent:
+        company = f"diverges among {others}"
+    elif comparability.largest_gap is not None:
+        company = f"agrees with {others}"
+    else:
+        company = "no other score to compare"
+    return "; ".join(
+        (
+            "reproducible" if reproducibility.complete else "not reproducible",
+            f"{completeness.stated} of {completeness.total} fields stated",
+            reporter + (" and a second party" if provenance.second_party else ""),
+            company,
+        )
+    )
+
+
+def points(checked: CheckedClaim) -> list[Point]:
+    absent = [finding for finding in checked.findings if _is_plainly_missing(finding)]
+    together = absent if len(absent) > 2 else []
+    listed = [Point(f.severity, f.code, f.message, f.remedy) for f in checked.findings if f not in together]
+    if together:
+        fields = ", ".join(str(finding.field) for finding in together)
+        message = f"{len(together)} required fields are absent or placeholders: {fields}."
+        remedy = "Ask the vendor to state them; --request FILE writes the form."
+        listed.insert(0, Point(together[0].severity, "missing_field", message, remedy))
+    return sorted(listed, key=lambda point: point.severity != "blocking")
+
+
+def finding_counts(report: CheckReport) -> list[tuple[str, Severity, int]]:
+    """How many headline claims have each kind of finding, blocking ones first."""
+    kinds = Counter(kind for checked in report.headlines for kind in {(f.code, f.severity) for f in checked.findings})
+    return sorted(
+        ((code, severity, n) for (code, severity), n in kinds.items()), key=lambda row: (row[1], -row[2], row[0])
+    )
+
+
+def shown_value(value: object) -> str:
+    return "not stated" if value is None else quote(value, 200)
+
+
+def _is_plainly_missing(finding: Finding) -> bool:
+    return finding.code == "missing_field" and finding.message == f"{finding.field} is absent or a placeholder."

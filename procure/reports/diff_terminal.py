@@ -1,0 +1,38 @@
+"""A diff for the terminal."""
+
+from collections.abc import Iterator
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from procure.contract.diff import Diff
+from procure.contract.wording import count, some
+from procure.reports.check_view import shown_value
+from procure.reports.terminal import QUIET, line, table
+
+_MOST_FLIPS = 20
+_CAUSES = {"scorer": "same output, other mark", "output": "other output", "unknown": "unknown"}
+
+
+def diff_screen(diff: Diff) -> Iterator[RenderableType]:
+    yield line(diff.conclusion, "bold")
+    yield line(f"A: {diff.a}", QUIET)
+    yield line(f"B: {diff.b}", QUIET)
+    yield Text()
+    rows = [[setting.field, shown_value(setting.a), shown_value(setting.b)] for setting in diff.settings]
+    yield table(["Field", "A", "B"], rows) if rows else line("No stated setting differs.")
+    for side, tasks in (("A", diff.only_in_a), ("B", diff.only_in_b)):
+        if tasks:
+            yield line(f"Only in {side}: {count(len(tasks), 'task')} ({some(tasks)}).")
+    if diff.changed_outputs:
+        yield line(f"Outputs differ on {diff.changed_outputs:,} of {count(diff.shared_tasks, 'shared task')}.")
+    if diff.flips:
+        yield Text()
+        rows = [[flip.task_id, _mark(flip.a), _mark(flip.b), _CAUSES[flip.cause]] for flip in diff.flips[:_MOST_FLIPS]]
+        yield table(["Task", "A", "B", "Cause"], rows)
+    if len(diff.flips) > _MOST_FLIPS:
+        yield line(f"And {len(diff.flips) - _MOST_FLIPS:,} more; --json lists them all.", QUIET)
+
+
+def _mark(share: float) -> str:
+    return {0.0: "fail", 1.0: "pass"}.get(share, f"{share:.0%} pass")

@@ -1,0 +1,23 @@
+"""Keeps vendors' text as text."""
+
+import re
+
+# Control characters, direction overrides, line separators, and what XML cannot hold.
+_UNSAFE = re.compile(
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
+_MARKDOWN = re.compile(r"([\\`*\[\]<>|~&#!$@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.)")
+
+
+def printable(text: str) -> str:
+    """Characters that a terminal or viewer would act on are shown as escapes. Line breaks and tabs stay."""
+    return _UNSAFE.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
+
+
+def one_line(text: str) -> str:
+    """For a name or a message, in which a line break could pass for a line of the report."""
+    return " ".join(printable(text).split())
+
+
+def markdown(text: object) -> str:
+    return _MARKDOWN.sub(r"\\\1", one_line(str(text)))

@@ -1,0 +1,42 @@
+"""Which claims can be compared, and why the others cannot."""
+
+from collections.abc import Mapping
+from datetime import date
+
+from procure.catalog.policies import DEFAULT_POLICY, PolicyLike, load_policy
+from procure.checks.engine import check_claims
+from procure.contract.checked import CheckReport
+from procure.formats.reading import Progress, Results, read_results
+from procure.workflows.gather import (
+    Declarations,
+    Suites,
+    day_of_check,
+    load_declarations,
+    load_suites,
+    pair_with_suites,
+)
+from procure.workflows.records import with_buyer_records
+
+
+def check(
+    results: Results,
+    *,
+    policy: PolicyLike = DEFAULT_POLICY,
+    suite: Suites = None,
+    declare: Declarations = None,
+    as_of: date | str | None = None,
+    columns: Mapping[str, str] | None = None,
+    progress: Progress | None = None,
+) -> CheckReport:
+    """Checks result files, or submissions given as objects, against a policy and a locked suite.
+
+    A file or claim that cannot be read is listed in the report's `errors`, so that it does not hide the others.
+    A bad policy, suite or declaration raises InputError, and a broken lock LockError.
+    """
+    rules, day = load_policy(policy), day_of_check(as_of)
+    suites = load_suites(suite, rules)
+    reading = read_results(results, columns=columns, progress=progress)
+    declarations = load_declarations(declare, reading.claims, reading.notices)
+    claims = with_buyer_records(pair_with_suites(reading.claims, suites))
+    checked = check_claims(claims, rules, day, declarations)
+    return CheckReport(tuple(checked), tuple(reading.errors), tuple(reading.notices), rules, day)

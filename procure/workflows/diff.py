@@ -1,0 +1,83 @@
+"""Which settings differ, and which tasks flipped."""
+
+import os
+import re
+from datetime import date
+from pathlib import Path
+
+from procure.catalog.locations import LOCK_FILE, SUITE_FILE, known_folders
+from procure.catalog.policies import load_policy
+from procure.catalog.suites import SuiteLike, load_suite
+from procure.checks.differences import between_claim_and_suite, between_claims
+from procure.checks.engine import check_claims
+from procure.contract.checked import CheckedClaim
+from procure.contract.diff import Diff
+from procure.contract.errors import InputError
+from procure.contract.filed import FiledClaim
+from procure.contract.suite import Suite
+from procure.formats.reading import ResultLike, read_results
+from procure.workflows.records import with_buyer_records
+
+
+def diff(a: ResultLike | Suite, b: ResultLike | Suite, *, suite: SuiteLike | None = None) -> Diff:
+    """Compares two claims, or a claim and a suite. `results.json#2` is the second claim of a file.
+
+    `suite` scores outputs that come without pass marks, and matches a harness's samples to its tasks.
+    """
+    first, second = _side(a), _side(b)
+    names = _name(first), _name(second)
+    if isinstance(first, FiledClaim) and isinstance(second, FiledClaim):
+        locked = None if suite is None else load_suite(suite)
+        return between_claims(_checked(first, locked), _checked(second, locked), names)
+    if isinstance(first, FiledClaim) and isinstance(second, Suite):
+        return between_claim_and_suite(_checked(first, second), second, names)
+    if isinstance(first, Suite) and isinstance(second, FiledClaim):
+        return between_claim_and_suite(_checked(second, first), first, (names[1], names[0])).swapped()
+    raise InputError(
+        "both are suites", advice="Give at least one result file; `procure suite verify` shows a suite's changes."
+    )
+
+
+def _checked(filed: FiledClaim, suite: Suite | None) -> CheckedClaim:
+    return check_claims(with_buyer_records([(filed, suite)]), load_policy("minimal"), date.max)[0]
+
+
+def _side(item: ResultLike | Suite) -> FiledClaim | Suite:
+    if isinstance(item, Suite):
+        return item
+    number = None
+    if isinstance(item, str | os.PathLike):
+        path = Path(item)
+        if _is_suite(path):
+            return load_suite(path)
+        if not os.path.lexists(path) and (numbered := re.fullmatch(r"(.+)#(\d{1,9})", str(path))):
+            item, number = numbered[1], int(numbered[2])
+    reading = read_results(item)
+    if reading.errors:
+        raise reading.errors[0]
+    claims, file = reading.claims, reading.claims[0].source.path
+    if (number is None and len(claims) > 1) or not 1 <= (1 if number is None else number) <= len(claims):
+        listing = "; ".join(f"#{n} {_subject(filed)}" for n, filed in enumerate(claims[:8], 1))
+        raise InputError(
+            f"holds {len(claims):,} claim{'s' * (len(claims) > 1)}",
+            file=file,
+            advice=f"Choose one as FILE#N: {listing}.",
+        )
+    return claims[(number or 1) - 1]
+
+
+def _is_suite(path: Path) -> bool:
+    if os.path.lexists(path):
+        return path.name in (SUITE_FILE, LOCK_FILE) or os.path.lexists(path / SUITE_FILE)
+    return any(folder.name == str(path) for folder in known_folders())
+
+
+def _subject(filed: FiledClaim) -> str:
+    claim = filed.claim
+    return (
+        " ".join(part for part in (claim.model.name, claim.benchmark.name, claim.result.metric) if part) or filed.place
+    )
+
+
+def _name(side: FiledClaim | Suite) -> str:
+    return f"suite {side.name} {side.spec.version}" if isinstance(side, Suite) else f"{side.source.path}, {side.place}"

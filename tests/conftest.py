@@ -1,0 +1,74 @@
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.builders import locked_suite
+
+ROOT = Path(__file__).resolve().parents[1]
+SHARED = ROOT.parent / "shared"
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def _own_home(tmp_path_factory, monkeypatch):
+    """No test sees the user's history or keyring."""
+    monkeypatch.setenv("PROCURE_HOME", str(tmp_path_factory.mktemp("home")))
+    monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """Public data that lives beside the checkout."""
+    if not SHARED.is_dir():
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("the folder ../shared is absent")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def gsm8k(shared, tmp_path_factory):
+    """A folder with the locked suite gsm8k/ and the submissions a.json to d.json. Do not change it."""
+    folder = tmp_path_factory.mktemp("gsm8k")
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    subprocess.run(
+        [sys.executable, shared / "tools/gsm8k-fixture", folder], check=True, env=os.environ | {"PATH": path}
+    )
+    return folder
+
+
+@pytest.fixture(scope="session")
+def suite_folder(tmp_path_factory):
+    """Forty sums, locked. Do not change it."""
+    folder = tmp_path_factory.mktemp("suites") / "sums"
+    locked_suite(folder)
+    return folder
+
+
+@pytest.fixture(scope="session")
+def suite(suite_folder):
+    import procure
+
+    return procure.load_suite(suite_folder)
+
+
+@pytest.fixture
+def cli(tmp_path):
+    """Runs the real command in the test's folder."""
+
+    def run(*arguments, env=None, stdin=""):
+        command = [sys.executable, "-m", "procure", *map(str, arguments)]
+        environment = os.environ | {"COLUMNS": "200", "PYTHONUTF8": "1"} | (env or {})
+        done = subprocess.run(
+            command, cwd=tmp_path, env=environment, input=stdin, capture_output=True, encoding="utf-8"
+        )
+        assert "Traceback" not in done.stderr, done.stderr
+        return done
+
+    return run
