@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from itertools import pairwise
 
 _REASONING_END = re.compile(r"</(?:think|thinking|reasoning)>", re.I)
 _REASONING_START = re.compile(r"\s*+<(?:think|thinking|reasoning)>", re.I)
@@ -19,6 +20,11 @@ _ALTERNATIVE_WORDS = r"or|and|either|maybe|perhaps|possibly|else|alternatively|v
 _FILLER_WORDS = r"it|it's|is|be|could|might|may|also|even|the|a|an|option|answer"
 _LIST_GAP = re.compile(rf"(?:[\W_]|\b(?:{_ALTERNATIVE_WORDS}|{_FILLER_WORDS})\b|\b\w{{1,2}}[.)]\s)*+", re.I)
 _OR_GAP = re.compile(r"\b(?:or|maybe|perhaps|possibly|alternatively|otherwise)\b", re.I)
+_OFFERS_ANOTHER = re.compile(
+    r"\b(?:or|maybe|perhaps|possibly|alternatively|otherwise|(?:could|might|may)(?: also)? be)\b"
+    rf"(?:\W|\b(?:{_FILLER_WORDS}|about|around|usd|eur|gbp|[a-z])\b)*+$",
+    re.I,
+)
 _NEGATION = re.compile(r"(?:\b(?:not|never|neither|nor|rather than|instead of)|n't)(?: (?:be|an?|the))?\W{1,4}$", re.I)
 _WRAPPERS = " \t\n*_`\"'“”‘’«»"
 _TYPOGRAPHY = str.maketrans("‘’“”−–‑", "''\"\"---", "\u200b\ufeff")
@@ -64,14 +70,20 @@ def stated_answer(text: str) -> str | None:
         answer = "\n".join(lines)
     if len(markers) > 1 and markers[-1].start() - markers[-2].end() < 60:
         earlier = text[markers[-2].end() : markers[-1].start()]
-        if _OR_GAP.search(earlier):
+        in_a_row = len(markers) > 2 and all(_is_short(text[a.end() : b.start()]) for a, b in pairwise(markers[-3:]))
+        if in_a_row or offers_another(earlier):
             answer = f"{earlier} {answer}"
     return answer if answer.strip(_WRAPPERS + ".") else None
 
 
 def are_alternatives(gap: str) -> bool:
     """Whether two candidate answers with this text between them are offered side by side."""
-    return len(gap) <= 60 and (bool(_LIST_GAP.fullmatch(gap)) or says_or(gap))
+    return len(gap) <= 60 and (bool(_LIST_GAP.fullmatch(gap)) or offers_another(gap))
+
+
+def offers_another(gap: str) -> bool:
+    """Whether the text ends in a phrase such as `or` or `it could also be`."""
+    return len(gap) <= 60 and bool(_OFFERS_ANOTHER.search(gap))
 
 
 def says_or(gap: str) -> bool:
@@ -89,6 +101,10 @@ def is_one_of_several(text: str, start: int, end: int) -> bool:
         re.search(r"\bor(?: maybe| perhaps| possibly)?\W{1,4}$", before, re.I)
         or re.match(r"\W{1,4}or\b(?! so\b)", after, re.I)
     )
+
+
+def _is_short(text: str) -> bool:
+    return len(text.split()) == 1
 
 
 def _is_list_item(line: str) -> bool:

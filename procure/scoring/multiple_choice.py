@@ -21,9 +21,14 @@ _WORD_FOLLOWS = re.compile(r" (?!(?:is|or|and|seems|looks|because|since|as)\b)[a
 _RULED_OUT = re.compile(
     r"\W{0,3}(?:is|are|would be|seems) (?:not|wrong|incorrect|false)\b|\W{0,3}(?:isn't|does not)", re.I
 )
-_LEAD_IN = re.compile(r"\W*+(?:(?:option|choice|category|label|queue|class)\b\W*+)?", re.I)
+_KIND = "option|choice|category|label|queue|class|team|department"
+_LEAD_IN = re.compile(
+    rf"\W*+(?:(?:the )?(?:best |correct |right )?(?:{_KIND})(?: is)?|I(?: would|'d)? (?:choose|pick)|it(?: is|'s))?\W*+",
+    re.I,
+)
+_SENTENCE = re.compile(r"[^.!?\n]{20,}+")
 _ENDS_A_CHOICE = re.compile(
-    r"[)\]]| *+(?:$|[.:\n]|- |—|\(|,? ?(?:because|since|not)\b|is (?:the )?(?:correct|right|best))"
+    rf"[)\]]|(?: (?:{_KIND}))? *+(?:$|[.:\n]|- |—|\(|,? ?(?:because|since|not)\b|is (?:the )?(?:correct|right|best))"
 )
 
 
@@ -50,6 +55,7 @@ class MultipleChoice(Scorer[ChoiceOptions]):
 
     def mark(self, answer: str, task: Task) -> Verdict:
         spellings = self._spellings(task)
+        answer = _without_echo(answer, task)
         marked = stated_answer(answer)
         for text in [plain(part).strip() for part in (marked, answer) if part]:
             whole = spellings.get(_key(text))
@@ -106,6 +112,19 @@ def _key(text: str) -> str:
     text = re.sub(r"(?<=\w)[_-](?=\w)", " ", bare(text).casefold())
     letter = re.fullmatch(r"[(\[$]?([a-z])[)\]$]?", text)
     return letter[1] if letter else text
+
+
+def _without_echo(answer: str, task: Task) -> str:
+    """A ticket that mentions billing has not been routed there by being read back."""
+    asked = task.input.casefold() if isinstance(task.input, str) else ""
+    if any(_key(answer) == _key(choice) for choice in task.choices or ()):
+        return answer
+    return _SENTENCE.sub(lambda match: "" if _is_echo(match[0], asked) else match[0], answer)
+
+
+def _is_echo(sentence: str, asked: str) -> bool:
+    """An option that is read back with its letter, as in `B) The capital of France`, is still a pick."""
+    return sentence.strip(' "').casefold() in asked and not re.match(r"\W*[A-Z][):]", sentence)
 
 
 def _is_a_word(text: str, match: re.Match[str]) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from itertools import pairwise
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -9,7 +10,7 @@ from pydantic import Field
 from procure.contract.filed import Verdict
 from procure.contract.suite import Task
 from procure.contract.values import Number as Real
-from procure.scoring.answers import are_alternatives, is_negated, says_or, stated_answer
+from procure.scoring.answers import are_alternatives, is_negated, offers_another, says_or, stated_answer
 from procure.scoring.base import NO_ANSWER, Options, Scorer, accepted_texts
 from procure.scoring.numbers import Number, numbers_in, only_number, undressed
 
@@ -22,6 +23,11 @@ _ASIDE = re.compile(r"(?<=\S) ?\((?!\W{0,3}(?:or|maybe|perhaps|possibly)\b)[^()\
 _SENTENCE_END = re.compile(r"(?<=[.!;])\s+(?!or\b|maybe|perhaps|possibly|altern)(?=[A-Z])|,? (?:because|since) ", re.I)
 _ARITHMETIC = re.compile(r"[\s$€£%()]*+(?:[+*/×÷x^]|\\times|\\cdot|\\div)[\s$€£(]*+")
 _EQUALS = re.compile(r"=|≈|\\approx")
+_ASSERTS = re.compile(r"(?:(?:\b(?:is|are|was|were|be|equals|totals?)\b|[=:]) ?(?:[A-Z]{3} )?|[$€£¥₹] ?)$")
+_QUALIFIES = re.compile(
+    r"\b(?:for|over|after|in|within|during|across|from|per|under|on)(?: the| all| those| these)? $", re.I
+)
+_NUMBERS_A_PART = re.compile(r"(?:\b(?:clause|section|article|paragraph|step|question|schedule) |§ ?)$", re.I)
 _BOLD = re.compile(r"\*\*([^*\n]{1,80})\*\*")
 
 
@@ -69,38 +75,50 @@ class Numeric(Scorer[NumericOptions]):
                 return Number(Fraction(_SMALL_NUMBERS[word]), word, 0, len(word))
             marked = text if self.options.answer_pattern else _lone_bold_number(text)
         if marked is None:
-            return self._pick(undressed(text), last=True)
+            head, _, final_line = undressed(text).rstrip().rpartition("\n")
+            return self._pick(f"{head}\n{_without_asides(final_line)}", last=True)
         sentences = _SENTENCE_END.split(undressed(marked))
         sentence = next((sentence for sentence in sentences if re.search(r"\d", sentence)), "")
-        return self._pick(_without_asides(sentence), last=False, results_only=True)
+        sentence = _without_asides(sentence)
+        return self._pick(sentence if says_or(sentence[:60]) else _EQUALS.split(sentence)[-1], last=False)
 
-    def _pick(self, text: str, *, last: bool, results_only: bool = False) -> Number | None:
-        if results_only and not says_or(text[:60]):
-            text = _EQUALS.split(text)[-1]
-        elif last:
-            head, _, final_line = text.rstrip().rpartition("\n")
-            text = f"{head}\n{_without_asides(final_line)}"
-        found = [
-            number for number in numbers_in(text, self.options.decimal_separator) if not is_negated(text, number.start)
-        ]
+    def _pick(self, text: str, *, last: bool) -> Number | None:
+        everything = numbers_in(text, self.options.decimal_separator)
+        found = [number for number in everything if not is_negated(text, number.start)]
         if not found:
             return None
-        chosen, *others = reversed(found) if last else found
-        edge = chosen
-        for other in others:
-            gap = text[other.end : edge.start] if last else text[edge.end : other.start]
-            if _ARITHMETIC.fullmatch(gap) or (other.value != chosen.value and _offers_both(gap)):
-                return None
-            if other.value != chosen.value:
-                break
-            edge = other
+        answers = _without_context(text, found)
+        chosen = answers[-1] if last else answers[0]
+        position = found.index(chosen)
+        for side in (found[position:], found[position::-1]):
+            for near, far in pairwise(side):
+                gap = text[min(near.end, far.end) : max(near.start, far.start)]
+                if _ARITHMETIC.fullmatch(gap) or (far.value != chosen.value and _offers_both(gap)):
+                    return None
+                if far.value != chosen.value:
+                    break
         return chosen
+
+
+def _without_context(text: str, found: list[Number]) -> list[Number]:
+    """Drops the 4 and the 12 from `Under clause 4, the fee is $90 for 12 months`."""
+    start = max(text.rfind(end, 0, found[-1].start) for end in ("\n", ". "))
+    sentence = [number for number in found[-20:] if number.start > start]
+
+    def follows(pattern: re.Pattern[str], number: Number) -> bool:
+        return bool(pattern.search(text[max(0, number.start - 24) : number.start]))
+
+    asserted = any(follows(_ASSERTS, number) for number in sentence)
+    context = [
+        number for number in sentence if follows(_NUMBERS_A_PART, number) or (asserted and follows(_QUALIFIES, number))
+    ]
+    return found if len(context) == len(sentence) else [number for number in found if number not in context]
 
 
 def _offers_both(gap: str) -> bool:
     """`= 9\\n\\n18` is a conclusion and `= 18` a result, but `17, 18` and `17\\n18` are lists."""
-    if says_or(gap) and not _EQUALS.search(gap) and not re.search(r"[.:]\s", gap.partition(" or ")[2]):
-        return len(gap) <= 40
+    if offers_another(gap):
+        return True
     return are_alternatives(gap) and not re.search(r"[=≈>→:]|\n\n|\.\s|\bis\b", gap)
 
 

@@ -16,6 +16,8 @@ _LONGEST_EXPRESSION = 1000
 _SECONDS = 5
 _DELIMITED = re.compile(r"\$|\\[(\[]|\\boxed")
 _PROSE = re.compile(r"(?<![\\A-Za-z])(?!sqrt|frac|sin|cos|tan|log|exp)[A-Za-z]{3,}")
+_PYTHON_POWER = re.compile(r"(?<=[\w)])\*\*(?=[\w(])")
+_LIST = re.compile(r"\d\$?, \$?-?\d[\d.$]*$")
 _OR = re.compile(r"\bor\b")
 # math-verify hands text to SymPy, which would set about computing a tower of powers or a huge factorial.
 _EXPLOSIVE = re.compile(r"(?:\^|\*\*)[{(\s]*+(?:\d{5}|\d++[})\s]*+(?:\^|\*\*))|\d{5}[})\s]*+!|![})\s]*+!")
@@ -40,15 +42,11 @@ class Symbolic(Scorer[Options]):
                 raise ValueError("it is not a mathematical expression")
 
     def mark(self, answer: str, task: Task) -> Verdict:
-        text = (
-            (stated_answer(answer) or answer)[-_LONGEST_EXPRESSION:]
-            .strip()
-            .removesuffix(".")
-            .replace("**", "^" if re.search(r"\w\*\*\w", answer) else "")
-        )
+        text = (stated_answer(answer) or answer)[-_LONGEST_EXPRESSION:]
+        text = _PYTHON_POWER.sub("^", text).replace("**", "").strip().removesuffix(".")
         targets = accepted_texts(task.target)
-        final_line = text.rpartition("\n")[2]
-        hedged = _OR.search(final_line) and not any("," in target or _OR.search(target) for target in targets)
+        one_value = not any("," in target or _OR.search(target) for target in targets)
+        hedged = one_value and _ends_in_a_hedge(text)
         parsed = [] if hedged or _EXPLOSIVE.search(text) else self._parse(text)
         if not parsed:
             return NO_ANSWER
@@ -59,6 +57,11 @@ class Symbolic(Scorer[Options]):
         latex = text if _DELIMITED.search(text) or _PROSE.search(text) else f"${text}$"
         parsed: list[Any] = self._library.parse(latex, parsing_timeout=_time_limit())
         return parsed if any(not isinstance(item, str) for item in parsed) else []
+
+
+def _ends_in_a_hedge(text: str) -> bool:
+    last_sentence = text.rpartition("\n")[2].rpartition(". ")[2]
+    return bool(_OR.search(last_sentence) or _LIST.search(last_sentence[-100:]))
 
 
 def _time_limit() -> int | None:
