@@ -21,6 +21,7 @@ settings.load_profile("seeded")
 def _own_home(tmp_path_factory, monkeypatch):
     """No test sees the user's history or keyring."""
     monkeypatch.setenv("PROCURE_HOME", str(tmp_path_factory.mktemp("home")))
+    monkeypatch.setenv("PROCURE_DEBUG", "1")
     monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
 
 

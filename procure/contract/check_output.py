@@ -154,4 +154,7 @@ def entry_json(checked: CheckedClaim, *, per_task: bool) -> dict[str, Any]:
         findings=checked.findings,
         tasks=tuple(TaskEntry(**mark._asdict()) for mark in marks.samples) if marks and per_task else None,
     )
-    return entry.model_dump(mode="json", exclude={"claim": {"samples"}, "tasks": not per_task})
+    data = entry.model_dump(mode="json", exclude={"claim": {"samples"}})
+    if not per_task:
+        del data["tasks"]
+    return data

@@ -108,7 +108,9 @@ class PolicyFile(Authored):
     require_if_judged: FieldList = ()
     waive: FieldList = ()
     """Inherited requirements to drop."""
-    rules: dict[str, Annotated[dict[str, Any], BeforeValidator(_rule_settings)]] = Field(default_factory=dict)
+    rules: dict[
+        str, Annotated[dict[str, Any], BeforeValidator(_rule_settings, json_schema_input_type=dict[str, Any] | str)]
+    ] = Field(default_factory=dict)
     """By finding code: a severity, or a severity and thresholds."""
 
 

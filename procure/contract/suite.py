@@ -4,7 +4,15 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, StringConstraints, field_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    GetJsonSchemaHandler,
+    StringConstraints,
+    field_validator,
+)
 
 from procure.contract.base import Authored, Record, advised
 from procure.contract.values import (
@@ -50,9 +58,17 @@ def _name(text: str) -> str:
     return text.strip()
 
 
+class _OrSingle:
+    """In the JSON Schema, one value may stand for a list of one."""
+
+    def __get_pydantic_json_schema__(self, core_schema: Any, handler: GetJsonSchemaHandler) -> dict[str, Any]:
+        listed = handler(core_schema)
+        return {"anyOf": [listed["items"], listed]}
+
+
 Name = Annotated[Text, AfterValidator(_name)]
 Statement = Annotated[Text, AfterValidator(_real_statement)]
-OneOrMore = Annotated[tuple[Value, ...], BeforeValidator(_as_list), AfterValidator(_not_empty)]
+OneOrMore = Annotated[tuple[Value, ...], BeforeValidator(_as_list), AfterValidator(_not_empty), _OrSingle()]
 Structured = Annotated[Any, BeforeValidator(as_json)]
 _NUMBER = BeforeValidator(lambda value: or_provider_default(as_number(value)))
 _WHOLE = BeforeValidator(lambda value: or_provider_default(as_whole_number(value)))
@@ -168,7 +184,7 @@ class SuiteSpec(Authored):
     protocol: ProtocolSpec = ProtocolSpec.model_construct()
     scorer: ScorerSpec
 
-    @field_validator("scorer", mode="before")
+    @field_validator("scorer", mode="before", json_schema_input_type=ScorerSpec | str)
     @classmethod
     def _scorer_by_name(cls, value: Any) -> Any:
         return {"name": value} if isinstance(value, str) else value

@@ -42,7 +42,7 @@ def validate(model: type[Model], data: object, *, file: object = None, place: st
         advice = first.get("ctx", {}).get("advice") or ("Add it." if first["type"] == "missing" else "Correct it.")
         if others:
             advice += f" Also check {some(others)}."
-        where = ", ".join(part for part in (place, field) if part)
+        where = (", " if " " in (place or "") else ".").join(part for part in (place, field) if part)
         raise InputError(_cause(first), file=file, place=where, advice=advice) from None
 
 

@@ -126,7 +126,7 @@ Money = Annotated[
 ]
 
 # What the buyer writes: no placeholders, but spelt as freely.
-Text = Annotated[str, BeforeValidator(as_text)]
+Text = Annotated[str, BeforeValidator(as_text, json_schema_input_type=str | float)]
 Number = Annotated[Finite, BeforeValidator(as_number)]
 Count = Annotated[Whole, BeforeValidator(as_whole_number)]
 

@@ -28,6 +28,7 @@ _CONSTANTS: dict[str, Any] = {
 }
 _INTEGER = re.compile(r"-?(?:0|[1-9]\d{0,17})", re.ASCII)
 _FRACTION = re.compile(r"-?(?:0|[1-9]\d{0,17})\.\d{1,30}(?:[eE][-+]\d{1,3})?", re.ASCII)
+_TOO_DEEP = f"is nested deeper than the limit of {DEEPEST_YAML} levels"
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
 
@@ -39,6 +40,8 @@ def parse_yaml(data: bytes, file: object) -> Any:
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         problem = getattr(error, "problem", None) or getattr(error, "reason", "unreadable")
+        if "nesting depth" in problem:  # the parser has a limit of its own, and looks ahead
+            raise InputError(_TOO_DEEP, file=file, place=_place(mark), advice="Flatten it.") from None
         advice = "Indent with spaces, and put quotes round text that holds a colon or starts with a brace."
         raise InputError(f"is not valid YAML: {problem}", file=file, place=_place(mark), advice=advice) from None
 
@@ -117,7 +120,7 @@ class _Builder:
         self._values += values
         self._deepest = max(self._deepest, depth)
         if depth > DEEPEST_YAML:
-            raise self._error(f"is nested deeper than the limit of {DEEPEST_YAML} levels", event, "Flatten it.")
+            raise self._error(_TOO_DEEP, event, "Flatten it.")
         if self._values > MOST_YAML_VALUES:
             raise self._error(f"expands to more than the limit of {MOST_YAML_VALUES:,} values", event, "Split it.")
 
@@ -142,7 +145,10 @@ class _Dumper(yaml.SafeDumper):
 
 
 def _represent_text(dumper: yaml.SafeDumper, text: str) -> yaml.ScalarNode:
-    return dumper.represent_scalar("tag:yaml.org,2002:str", text, style="|" if "\n" in text else None)
+    odd_line_ends = re.search("[\x85\u2028\u2029]", text)  # only double quotes bring these back unchanged
+    return dumper.represent_scalar(
+        "tag:yaml.org,2002:str", text, '"' if odd_line_ends else "|" if "\n" in text else None
+    )
 
 
 _Dumper.add_representer(str, _represent_text)

@@ -28,7 +28,8 @@ _LEAD_IN = re.compile(
 )
 _SENTENCE = re.compile(r"[^.!?\n]{20,}+")
 _ENDS_A_CHOICE = re.compile(
-    rf"[)\]]|(?: (?:{_KIND}))? *+(?:$|[.:\n]|- |—|\(|,? ?(?:because|since|not)\b|is (?:the )?(?:correct|right|best))"
+    rf"[)\]]|(?: (?:{_KIND}))? *+"
+    r"(?:$|[.:\n]|- |—|\(|,? ?(?:because|since|not)\b|is (?:the )?(?:correct|right|best))"
 )
 
 

@@ -34,7 +34,7 @@ def changed(data, changes):
         if value is REMOVE:
             del holder[name]
         else:
-            holder[name] = value
+            holder[name] = copy.deepcopy(value)
     return data
 
 

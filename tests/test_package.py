@@ -1,0 +1,29 @@
+import json
+import subprocess
+import sys
+import zipfile
+
+import procure
+from tests.conftest import ROOT
+
+
+def test_every_public_name_resolves():
+    assert all(getattr(procure, name) for name in procure.__all__)
+
+
+def test_the_wheel_works_away_from_the_checkout(tmp_path):
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        wheel.extractall(tmp_path / "site")
+        assert {"procure/py.typed", "procure/bundled/report_templates/check.md.j2"} <= set(wheel.namelist())
+    program = (
+        "import json, procure; print(json.dumps([procure.__file__, [s.state for s in procure.list_suites()],"
+        " [p.name for p in procure.list_policies()]]))"
+    )
+    output = subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path / "site")
+    file, states, policies = json.loads(output)
+    assert (file.startswith(str(tmp_path)), states, policies) == (
+        True,
+        ["locked"] * 3,
+        ["minimal", "standard", "strict"],
+    )
