@@ -1,5 +1,6 @@
 """The command line. Each command is a few lines over an SDK call, which it imports only when it runs."""
 
+import atexit
 import gc
 import io
 import os
@@ -11,6 +12,8 @@ from procure.contract.errors import InputError, ProcureError
 def main() -> None:
     # Commands build many objects and few cycles; collecting at the usual pace would take a third of their time.
     gc.set_threshold(200_000, 50, 100)
+    atexit.register(gc.freeze)  # spares a last collection of what the system is about to free
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "__all__")  # slow to look for, and they would see every claim
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict, model_validator
-from pydantic_core import PydanticCustomError
+from pydantic import BaseModel, ConfigDict, GetJsonSchemaHandler, model_validator
+from pydantic_core import CoreSchema, PydanticCustomError
 
+from procure.contract.descriptions import field_descriptions
 from procure.contract.wording import quote, suggest
 
 
@@ -13,7 +14,16 @@ class Record(BaseModel):
     """Immutable data. Unknown keys are ignored."""
 
     # Building validators on first use keeps the command line quick to start.
-    model_config = ConfigDict(frozen=True, defer_build=True, use_attribute_docstrings=True)
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    @classmethod
+    def __get_pydantic_json_schema__(cls, core_schema: CoreSchema, handler: GetJsonSchemaHandler) -> dict[str, Any]:
+        schema = handler(core_schema)
+        properties = handler.resolve_ref_schema(schema).get("properties", {})
+        for name, text in field_descriptions(cls).items():
+            if name in properties:
+                properties[name]["description"] = text
+        return schema
 
 
 class Authored(Record):

@@ -9,6 +9,7 @@ from typing import Any, get_args
 from pydantic import BaseModel
 
 from procure.contract.claim import Claim
+from procure.contract.descriptions import field_descriptions
 from procure.contract.sample import Sample, Usage
 
 DOCUMENTS = "documents."
@@ -30,7 +31,7 @@ def requirable_fields() -> dict[str, str]:
     """What a policy may require, besides documents. `samples.X` means X in every sample."""
     per_sample = [field.name for field in dataclasses.fields(Sample)]
     per_sample += [f"usage.{field.name}" for field in dataclasses.fields(Usage)]
-    groups = {name: Claim.model_fields[name].description or "" for name in ("prices", "samples")}
+    groups = {name: field_descriptions(Claim).get(name, name) for name in ("prices", "samples")}
     return claim_fields() | groups | {f"{SAMPLES}{name}": f"The {name} of every sample." for name in per_sample}
 
 
@@ -69,4 +70,7 @@ def _leaves(model: type[BaseModel], prefix: str) -> Iterator[tuple[str, str]]:
         if section:
             yield from _leaves(section, f"{prefix}{name}.")
         else:
-            yield prefix + name, field.description or f"The {prefix.replace('.', ' ')}{name.replace('_', ' ')}."
+            yield (
+                prefix + name,
+                field_descriptions(model).get(name) or f"The {prefix.replace('.', ' ')}{name.replace('_', ' ')}.",
+            )
