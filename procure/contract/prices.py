@@ -1,13 +1,38 @@
 """A price sheet, as a bid states it."""
 
+from typing import Final
+
 from procure.contract.base import Record
-from procure.contract.values import StatedMoney, StatedName
+from procure.contract.values import Count, StatedMoney, StatedName
+
+LIST: Final = "list"
 
 
-class Prices(Record):
+class Rates(Record):
     """Rates per million tokens."""
 
-    currency: StatedName = None
     input: StatedMoney = None
     cached_input: StatedMoney = None
+    cache_write: StatedMoney = None
+    cache_write_long: StatedMoney = None
+    """The rate for cache writes kept an hour or more."""
     output: StatedMoney = None
+
+
+class Tier(Rates):
+    """Long-context rates. They replace the base rates for all of a request's tokens, output too."""
+
+    above: Count
+    """The tier applies to a request with more input tokens than this."""
+
+
+class Prices(Rates):
+    """Rates per million tokens, or a price per hour."""
+
+    currency: StatedName = None
+    tiers: tuple[Tier, ...] | None = None
+    """The rates for requests with long inputs."""
+    hourly: StatedMoney = None
+    """The price of an hour of a self-hosted model, in place of token rates."""
+    source: StatedName = None
+    """Where the prices come from: "list" for published list prices."""

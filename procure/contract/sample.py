@@ -83,3 +83,8 @@ class Sample:
     def answered(self) -> bool:
         """False if the call gave no answer to score. Such a sample is a failure, whatever it is marked."""
         return self.status not in ("refused", "error", "not_run")
+
+    @property
+    def unmetered(self) -> bool:
+        """True if the call returned neither an answer nor a bill. It is left out of the cost, which stays known."""
+        return not self.answered and self.usage is None and self.cost is None

@@ -2,20 +2,64 @@
 
 from decimal import Decimal
 
-from procure.contract.prices import Prices
+from procure.contract.prices import Prices, Rates
 from procure.contract.sample import Usage
 
 
 def cost_of(usage: Usage | None, prices: Prices | None) -> Decimal | None:
-    """None, never zero, where a count or a rate that is needed is unknown."""
-    if usage is None or prices is None or usage.input_tokens is None or usage.output_tokens is None:
+    """None, never zero, where a count or a rate that is needed is unknown. Tiers are cliffs: never price a sum."""
+    if usage is None or prices is None or not (tokens := _tokens_by_rate(usage)):
         return None
-    cached = usage.cached_input_tokens or 0
-    parts = (
-        (usage.input_tokens - cached, prices.input),
-        (cached, prices.cached_input),
-        (usage.output_tokens, prices.output),
-    )
-    if any(tokens < 0 or (tokens and rate is None) for tokens, rate in parts):
+    rates = rates_at(usage.input_tokens or 0, prices)
+    total = Decimal(0)
+    for name, number in tokens.items():
+        if (rate := getattr(rates, name)) is None:
+            return None
+        total += number * rate
+    return total / 1_000_000
+
+
+def why_unpriced(usage: Usage | None, prices: Prices) -> str:
+    """The reason that `cost_of` gave None."""
+    if usage is None:
+        return "no token counts came with the answer"
+    if not (tokens := _tokens_by_rate(usage)):
+        return "the token counts are incomplete or do not add up"
+    rates = rates_at(usage.input_tokens or 0, prices)
+    missing = " or ".join(name for name in tokens if getattr(rates, name) is None)
+    return f"the {'prices have' if rates is prices else 'long-context tier has'} no {missing} rate"
+
+
+def rates_at(input_tokens: int, prices: Prices) -> Rates:
+    if not prices.tiers:
+        return prices
+    reached = (tier for tier in prices.tiers if input_tokens > tier.above)
+    return max(reached, key=lambda tier: tier.above, default=prices)
+
+
+def most_it_can_cost(input_tokens: int, output_tokens: int, prices: Prices) -> Decimal | None:
+    """For a request of at most this size, in whichever tier, even if all its input is written to a cache."""
+    costs = []
+    for rates in (prices, *(tier for tier in prices.tiers or () if input_tokens > tier.above)):
+        if rates.input is None or rates.output is None:
+            return None
+        costs.append(input_tokens * max(rates.input, rates.cache_write or rates.input) + output_tokens * rates.output)
+    return max(costs) / 1_000_000
+
+
+def _tokens_by_rate(usage: Usage) -> dict[str, int] | None:
+    """Each token under exactly one rate. Reasoning is already part of the output."""
+    if usage.input_tokens is None or usage.output_tokens is None:
         return None
-    return sum((tokens * rate for tokens, rate in parts if rate is not None), Decimal(0)) / 1_000_000
+    cached, written = usage.cached_input_tokens or 0, usage.cache_write_tokens or 0
+    kept_long = usage.cache_write_long_tokens or 0
+    tokens = {
+        "input": usage.input_tokens - cached - written,
+        "cached_input": cached,
+        "cache_write": written - kept_long,
+        "cache_write_long": kept_long,
+        "output": usage.output_tokens,
+    }
+    if min(tokens.values()) < 0:
+        return None
+    return {name: number for name, number in tokens.items() if number} or {"input": 0}

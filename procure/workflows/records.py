@@ -1,8 +1,48 @@
 """Adds what only the buyer's own records can say about a claim."""
 
-from procure.contract.filed import FiledClaim
+from collections.abc import Iterator
+from dataclasses import replace
+
+from procure.contract.filed import FiledClaim, judgement_key
 from procure.contract.suite import Suite
+from procure.running.home import history_file, verdicts_file
+
+Pairs = list[tuple[FiledClaim, Suite | None]]
 
 
-def with_buyer_records(claims: list[tuple[FiledClaim, Suite | None]]) -> list[tuple[FiledClaim, Suite | None]]:
+def with_buyer_records(claims: Pairs) -> Pairs:
+    """Opens a record only if it exists and a claim could be in it, so that most checks never load SQLite."""
+    claims = list(claims)
+    for position, filed in _own_runs(claims):
+        claims[position] = (filed, claims[position][1])
+    for suite in {suite.digest: suite for _, suite in claims if suite and suite.spec.scorer.judge}.values():
+        for position, filed in _judged(claims, suite):
+            claims[position] = (filed, claims[position][1])
     return claims
+
+
+def _own_runs(claims: Pairs) -> Iterator[tuple[int, FiledClaim]]:
+    candidates = [(position, filed) for position, (filed, _) in enumerate(claims) if filed.claim.run]
+    if not candidates or not history_file().exists():
+        return
+    from procure.running.history import History
+
+    with History(history_file()) as history:
+        for position, filed in candidates:
+            if history.has_produced(filed.claim, filed.vendor):
+                yield position, replace(filed, buyer_run=True)
+
+
+def _judged(claims: Pairs, suite: Suite) -> Iterator[tuple[int, FiledClaim]]:
+    if not verdicts_file(suite.digest).exists():
+        return
+    from procure.running.journal import Journal
+    from procure.running.verdicts import Verdicts, outputs_of
+
+    with Journal(verdicts_file(suite.digest)) as journal:
+        verdicts = Verdicts(suite, journal)
+        for position, (filed, paired) in enumerate(claims):
+            if paired and paired.digest == suite.digest and filed.claim.samples:
+                keys = {judgement_key(task.id, output) for task, output in outputs_of(filed, suite)}
+                concerns = (*filed.concerns, *verdicts.concerns(keys))
+                yield position, replace(filed, judgements=verdicts.of(keys), concerns=concerns)

@@ -1,0 +1,96 @@
+"""Turns the replies of one system into a bill."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from decimal import ROUND_DOWN, Decimal
+
+from procure.contract.calls import Reply
+from procure.contract.prices import Prices
+from procure.contract.wording import count, quote
+from procure.pricing.rates import cost_of, why_unpriced
+
+_SMALLEST_SHARE = Decimal("1e-12")
+
+
+@dataclass(frozen=True)
+class Bill:
+    costs: list[Decimal | None]
+    """One for each reply. None if it is unknown, or if the call was unmetered."""
+    total: Decimal | None
+    sheets: tuple[Prices, ...]
+    """The price sheets used, the commonest first."""
+    gaps: tuple[str, ...]
+    """Why the total is unknown."""
+
+
+class Meter:
+    """The bid's prices if there are any; else the list prices of whichever model answered, at the time that it did."""
+
+    def __init__(self, bid: Prices | None, seller: str | None, model: str) -> None:
+        self._bid, self._seller, self._model = bid, seller, model
+        self.hourly = bid.hourly if bid else None
+        self.expected = self._sheet(model, datetime.now(UTC), None)
+        """The prices that a call is expected to be charged at."""
+
+    def cost(self, reply: Reply) -> Decimal | None:
+        return self._cost(reply, self._sheet_for(reply))
+
+    def cost_of_time(self, seconds: float) -> Decimal:
+        return ((self.hourly or Decimal(0)) * round(seconds * 1000) / 3_600_000).quantize(_SMALLEST_SHARE)
+
+    def bill(self, replies: Sequence[Reply], seconds: float) -> Bill:
+        if self._bid and self.hourly is not None:
+            total = self.cost_of_time(seconds)
+            return Bill(_shared_out(total, replies), total.normalize(), (self._bid,), ())
+        costs: list[Decimal | None] = []
+        sheets: Counter[Prices] = Counter()
+        gaps: Counter[str] = Counter()
+        for reply in replies:
+            sheet = None if reply.unmetered else self._sheet_for(reply)
+            costs.append(cost := self._cost(reply, sheet))
+            if sheet and not self._bid:
+                sheets[sheet] += 1
+            if cost is None and not reply.unmetered:
+                gaps[why_unpriced(reply.usage, sheet) if sheet else self._no_price(reply)] += 1
+        known = [cost for cost in costs if cost is not None]
+        return Bill(
+            costs,
+            sum(known, Decimal(0)).normalize() if known and not gaps else None,
+            (self._bid,) if self._bid else tuple(sheet for sheet, _ in sheets.most_common()),
+            tuple(f"For {count(number, 'answer')}, {reason}." for reason, number in gaps.most_common(3)),
+        )
+
+    def _cost(self, reply: Reply, sheet: Prices | None) -> Decimal | None:
+        return reply.cost if sheet and reply.cost is not None else cost_of(reply.usage, sheet)
+
+    def _sheet_for(self, reply: Reply) -> Prices | None:
+        at = datetime.fromtimestamp(reply.at, UTC)
+        return self._sheet(reply.served_model or self._model, at, reply.service_tier)
+
+    def _sheet(self, model: str, at: datetime, service_tier: str | None) -> Prices | None:
+        if self._bid or self._seller is None:
+            return self._bid
+        from procure.pricing.listed import list_prices  # slow to import
+
+        return list_prices(self._seller, model, at, service_tier)
+
+    def _no_price(self, reply: Reply) -> str:
+        if reply.cost is not None:
+            return "a cost was reported, but no prices name its currency"
+        tier = f" in the service tier {quote(reply.service_tier)}" if reply.service_tier and self.expected else ""
+        return f"no prices were given and there is no list price for {quote(reply.served_model or self._model)}{tier}"
+
+
+def _shared_out(total: Decimal, replies: Sequence[Reply]) -> list[Decimal | None]:
+    """In proportion to each answer's latency, and adding up to the total exactly."""
+    weights = [0 if reply.unmetered else 1 + round(1000 * (reply.latency_ms or 0)) for reply in replies]
+    whole, so_far, paid = sum(weights), 0, Decimal(0)
+    shares: list[Decimal | None] = []
+    for weight in weights:
+        so_far += weight
+        due = (total * so_far / whole).quantize(_SMALLEST_SHARE, ROUND_DOWN) if weight else paid
+        shares.append(due - paid if weight else None)
+        paid = due
+    return shares

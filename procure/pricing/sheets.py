@@ -1,0 +1,75 @@
+"""Reads the buyer's own price sheet. Unlike one inside a vendor's claim, it must be right or refused."""
+
+import os
+import re
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from procure.contract.errors import InputError
+from procure.contract.prices import Prices, Rates, Tier
+from procure.contract.validation import validate
+from procure.contract.values import as_keyword, is_placeholder
+from procure.contract.wording import quote, suggest
+from procure.files.documents import read_document
+
+PricesLike = Prices | str | os.PathLike[str] | Mapping[str, Any]
+
+_EXAMPLE = "For example: {currency: USD, input: 3, output: 15} per million tokens, or {currency: USD, hourly: 2.50}."
+_SIGNS = {"€": "EUR", "£": "GBP", "US$": "USD"}
+
+
+def load_prices(given: PricesLike, *, rates_needed: bool = True) -> Prices:
+    """A system that reports its own costs needs no rates, only their currency."""
+    if isinstance(given, Prices):
+        given = given.model_dump(exclude_none=True)
+    file = "the prices" if isinstance(given, Mapping) else Path(given)
+    document = _tidied(given if isinstance(given, Mapping) else read_document(Path(given)), Prices.model_fields, file)
+    if isinstance(tiers := document.get("tiers"), list | tuple):
+        document["tiers"] = [
+            _tidied(tier, Tier.model_fields, file, f"tiers[{n}].") if isinstance(tier, Mapping) else tier
+            for n, tier in enumerate(tiers)
+        ]
+    prices = validate(Prices, document, file=file)
+    _require_rates(prices, file, rates_needed)
+    return prices.model_copy(update={"currency": _currency(prices, file), "source": prices.source or "bid"})
+
+
+def _tidied(section: Mapping[str, Any], known: Iterable[str], file: object, prefix: str = "") -> dict[str, Any]:
+    tidy: dict[str, Any] = {}
+    for written, value in section.items():
+        key = as_keyword(str(written))
+        if key not in known:
+            raise InputError(f"unknown key {quote(written)}", file=file, place=prefix[:-1], advice=suggest(key, known))
+        if key in tidy:
+            raise InputError("is given twice", file=file, place=prefix + key, advice="Keep one of the two.")
+        if value is not None and is_placeholder(value):
+            raise InputError(f"{quote(value)} says nothing", file=file, place=prefix + key, advice="Fill it in.")
+        tidy[key] = value
+    return tidy
+
+
+def _currency(prices: Prices, file: object) -> str:
+    if prices.currency is None:
+        raise InputError("is missing", file=file, place="currency", advice=_EXAMPLE)
+    code = _SIGNS.get(prices.currency, prices.currency).upper()
+    if not re.fullmatch("[A-Z]{3}", code):
+        cause = f"{quote(prices.currency)} is not a currency's code"
+        raise InputError(cause, file=file, place="currency", advice="Write its three letters, such as USD.")
+    return code
+
+
+def _require_rates(prices: Prices, file: object, needed: bool) -> None:
+    by_token = bool(prices.tiers) or any(getattr(prices, name) is not None for name in Rates.model_fields)
+    if prices.hourly is not None and by_token:
+        raise InputError("has both an hourly price and token rates", file=file, advice="Keep the one that you pay.")
+    if not by_token and (prices.hourly is not None or not needed):
+        return
+    tiers = prices.tiers or ()
+    sheets: dict[str, Rates] = {"": prices, **{f"tiers[{n}].": tier for n, tier in enumerate(tiers)}}
+    for prefix, rates in sheets.items():
+        for name in ("input", "output"):
+            if getattr(rates, name) is None:
+                raise InputError("is missing", file=file, place=prefix + name, advice=_EXAMPLE)
+    if len({tier.above for tier in tiers}) < len(tiers):
+        raise InputError("two tiers start at the same size", file=file, place="tiers", advice="Keep one of the two.")

@@ -1,0 +1,121 @@
+"""A Python function as the system under test: an agent, or a retrieval pipeline."""
+
+import asyncio
+import contextlib
+import contextvars
+import functools
+import inspect
+import marshal
+import threading
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from concurrent.futures import Future
+from typing import Any
+
+from pydantic import ValidationError
+
+from procure.contract.calls import Answer, Question, Reply
+from procure.contract.digests import digest_bytes
+from procure.contract.sample import Sample, Usage
+from procure.contract.wording import suggest
+from procure.providers.secrets import safe_error, valid_text
+from procure.providers.system import Ask, CallError, System
+
+Function = Callable[[Question], str | Answer | Awaitable[str | Answer]]
+
+
+class FunctionSystem(System):
+    provider = "python"
+    is_function = True
+
+    def __init__(self, function: Function, name: str | None, timeout: float) -> None:
+        self._function, self._timeout = function, timeout
+        inner, _ = _unwrapped(function)
+        self._is_async = inspect.iscoroutinefunction(function) or inspect.iscoroutinefunction(inner)
+        self.model = name or inner.__qualname__.removesuffix(".__call__").rpartition("<locals>.")[2].strip("<>")
+        code = "\n".join(_code_of(function)).encode(errors="replace")
+        self.origin = self.version = f"code-{digest_bytes(code).removeprefix('sha256:')[:12]}"
+
+    def connect(self) -> contextlib.AbstractAsyncContextManager[Ask]:
+        return contextlib.nullcontext(self._ask)
+
+    async def _ask(self, question: Question) -> Reply:
+        try:
+            async with asyncio.timeout(self._timeout) as limit:
+                result = self._function(question) if self._is_async else await _in_thread(self._function, question)
+                answer = await result if inspect.isawaitable(result) else result
+        except (Exception, SystemExit) as error:  # the buyer's code may raise anything
+            if limit.expired():  # it may still be running, so it is not started again
+                raise CallError("rejected", f"no answer within {self._timeout:g} s") from None
+            passing = isinstance(error, ConnectionError | TimeoutError)
+            raise CallError(
+                "passing" if passing else "rejected", safe_error(f"{type(error).__name__}: {error}")
+            ) from None
+        try:
+            return _reply(answer if isinstance(answer, Answer) else Answer(answer))
+        except ValueError as error:
+            advice = "Return text, or a procure.Answer."
+            raise CallError("fatal", safe_error(f"its answer cannot be used: {error}"), advice=advice) from None
+
+
+def _reply(answer: Answer) -> Reply:
+    if not isinstance(answer.output, str):
+        raise ValueError(f"the output is {type(answer.output).__name__}, not text")
+    if answer.status not in ("ok", "truncated", "refused", "error"):
+        raise ValueError("the status is not ok, truncated, refused or error")
+    for name in answer.usage if isinstance(answer.usage, Mapping) else ():
+        if name not in Usage.__dataclass_fields__:
+            raise ValueError(f"usage has no count {name}. {suggest(str(name), Usage.__dataclass_fields__)}")
+    reported: dict[str, Any] = {name: getattr(answer, name) for name in ("usage", "cost", "escalations", "corrections")}
+    try:
+        checked = Sample(**reported)
+    except ValidationError as error:
+        problem = error.errors()[0]
+        raise ValueError(f"{problem['loc'][0]}: {problem['msg']}") from None
+    return Reply(answer.status, valid_text(answer.output), **{name: getattr(checked, name) for name in reported})
+
+
+async def _in_thread(function: Function, question: Question) -> Any:
+    """In a daemon thread, since an executor's would keep the process alive behind a call that hangs."""
+    future: Future[Any] = Future()
+
+    def work() -> None:
+        if future.set_running_or_notify_cancel():
+            try:
+                future.set_result(function(question))
+            except BaseException as error:
+                # A future cannot carry StopIteration.
+                future.set_exception(RuntimeError(repr(error)) if isinstance(error, StopIteration) else error)
+
+    threading.Thread(target=contextvars.copy_context().run, args=(work,), daemon=True).start()
+    return await asyncio.wrap_future(future)
+
+
+def _unwrapped(function: Any) -> tuple[Any, list[Any]]:
+    """The plain function behind a callable, and the values that it is bound to."""
+    bound: list[Any] = []
+    while isinstance(function, functools.partial):
+        bound += [
+            repr(value) if isinstance(value, int) else value for value in (*function.args, *function.keywords.values())
+        ]
+        function = function.func
+    owner = getattr(function, "__self__", None) if inspect.isroutine(function) else function
+    bound += getattr(owner, "__dict__", {}).values()
+    function = function if inspect.isroutine(function) else type(function).__call__
+    for cell in getattr(function, "__closure__", None) or ():
+        with contextlib.suppress(ValueError):  # a cell that is not yet filled
+            bound.append(cell.cell_contents)
+    return function, bound
+
+
+def _code_of(function: Any, depth: int = 2) -> Iterator[str]:
+    """Edited code, or code bound to another prompt or model name, must not continue the old one's run."""
+    inner, bound = _unwrapped(function)
+    try:
+        yield inspect.getsource(inner)
+    except (OSError, TypeError):
+        yield marshal.dumps(inner.__code__, 2).hex() if hasattr(inner, "__code__") else inner.__qualname__
+    for value in bound:
+        if isinstance(value, str):
+            yield value
+        elif depth and inspect.isfunction(value):
+            yield from _code_of(value, depth - 1)

@@ -1,0 +1,70 @@
+"""Providers by name."""
+
+import pkgutil
+
+from procure.contract.errors import InputError
+from procure.contract.wording import quote, suggest
+from procure.providers.anthropic import Anthropic
+from procure.providers.api import Api
+from procure.providers.azure import Azure
+from procure.providers.bedrock import Bedrock
+from procure.providers.compatible import HOSTED, Compatible, key_variable_of
+from procure.providers.function import Function, FunctionSystem
+from procure.providers.gemini import Gemini
+from procure.providers.openai_chat import OpenAiChat
+from procure.providers.openai_responses import OpenAiResponses
+from procure.providers.remote import RemoteModel
+from procure.providers.secrets import safe_error
+from procure.providers.system import System
+
+APIS: dict[str, type[Api]] = {
+    "openai": OpenAiChat,
+    "openai-responses": OpenAiResponses,
+    "azure": Azure,
+    "anthropic": Anthropic,
+    "gemini": Gemini,
+    "bedrock": Bedrock,
+    "openai-compatible": Compatible,
+}
+KEY_VARIABLES = {name: api.key_variables for name, api in APIS.items()} | {
+    host: (key_variable_of(host),) for host in HOSTED
+}
+_COMPATIBLE_SERVERS = (*HOSTED, "vllm", "ollama", "llama.cpp", "llamacpp")
+
+
+def system_for(model: str | Function, *, base_url: str | None, timeout: float, name: str | None = None) -> System:
+    """From `PROVIDER/MODEL`, `python/MODULE:FUNCTION` or a function. Nothing is sent, and no key is needed yet."""
+    if not isinstance(model, str):
+        if base_url or not callable(model):
+            raise InputError("the model must be PROVIDER/MODEL, or a function without a base URL", advice="Correct it.")
+        return FunctionSystem(model, name, timeout)
+    provider, _, model_id = (part.strip() for part in model.partition("/"))
+    provider = provider.casefold()
+    if not model_id:
+        cause = f"{quote(model)} does not name both a provider and a model"
+        raise InputError(cause, advice=f"Write PROVIDER/MODEL. The providers are {', '.join(APIS)} and python.")
+    if provider == FunctionSystem.provider:
+        return system_for(_imported(model_id), base_url=base_url, timeout=timeout, name=name or model_id)
+    if provider not in APIS:
+        compatible = f"Use openai-compatible/{model_id} with --base-url."
+        advice = compatible if provider in _COMPATIBLE_SERVERS else suggest(provider, [*APIS, FunctionSystem.provider])
+        raise InputError(f"there is no provider {quote(provider)}", advice=advice)
+    if name:
+        raise InputError("only a function can be given a name", advice="A provider's model goes by its own.")
+    return RemoteModel(provider, APIS[provider](model_id, base_url), timeout)
+
+
+def key_variables(provider: str) -> tuple[str, ...]:
+    name = provider.strip().casefold()
+    if name not in KEY_VARIABLES:  # not repeated in the message: it may be a key, pasted in the wrong place
+        raise InputError("there is no provider of that name", advice=suggest(name, KEY_VARIABLES))
+    return KEY_VARIABLES[name]
+
+
+def _imported(name: str) -> Function:
+    try:
+        function: Function = pkgutil.resolve_name(name)
+    except Exception as error:  # importing runs the buyer's code
+        cause = safe_error(f"cannot load {quote(name)}: {type(error).__name__}: {error}")
+        raise InputError(cause, advice="Write python/MODULE:FUNCTION, for a module that can be imported.") from None
+    return function

@@ -1,0 +1,244 @@
+"""Makes calls: several at once, retried when they fail in passing, and journalled as they end."""
+
+import asyncio
+import random
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import NamedTuple
+
+from procure.contract.calls import Question, Reply
+from procure.contract.errors import ProcureError
+from procure.contract.run_output import RunProgress, RunStatus
+from procure.contract.wording import count
+from procure.pricing.meter import Meter
+from procure.providers.system import Ask, CallError, System
+from procure.running.gate import Gate
+from procure.running.journal import Journal
+from procure.running.limits import Limits
+from procure.running.settings import SettingsInUse
+from procure.running.spending import Spending
+
+FIRST_DELAY, LONGEST_DELAY = 0.25, 8.0
+LONGEST_HINT = 300
+FAILURES_IN_A_ROW = 10
+SECONDS_OF_GRACE = 5.0
+_SECONDS_PER_REPORT = 0.25
+_TRIES_TO_REACH = 3
+
+Progress = Callable[[RunProgress], None]
+
+
+class Stop(NamedTuple):
+    status: RunStatus
+    error: ProcureError
+
+
+INTERRUPTED = Stop("interrupted", ProcureError("interrupted", advice="Give the same command to resume."))
+
+
+@dataclass(frozen=True)
+class Target:
+    """A system, with the settings and the prices that it is called at."""
+
+    system: System
+    settings: SettingsInUse
+    meter: Meter
+
+
+@dataclass(frozen=True)
+class Work:
+    keys: Sequence[str]
+    """Every call, made or not, by its key in the journal."""
+    question: Callable[[str], Question]
+    mark: Callable[[str, Reply], bool | None]
+    """Told of each reply, old and new. Says whether it passed, if that is known."""
+    judging: bool = False
+
+
+class Dispatch:
+    """Makes the calls that a journal has not settled. `stop` then says why, if some were left."""
+
+    def __init__(self, target: Target, work: Work, journal: Journal, limits: Limits, progress: Progress | None) -> None:
+        self._system, self._settings = target.system, target.settings
+        self._work, self._journal, self._limits, self._progress = work, journal, limits, progress
+        self.spending = Spending(target.meter, limits.budget)
+        self.stop: Stop | None = None
+        self.pending = [key for key in work.keys if not journal.is_settled(key)]
+        self._gate = Gate(limits.concurrency, wait_for_first_answer=limits.budget is not None)
+        self._settings.restore(journal)
+        self._settings_are_final = journal.has_answers
+        self._reached = False
+        self._ended = self._answers = self._retries = self._marked = self._passed = 0
+        self._failing: list[str] = []
+        self._clock_offset = journal.seconds
+        for key in work.keys:
+            if journal.is_settled(key) and (reply := journal.reply_to(key)):
+                self._count(key, reply, None if limits.budget is None else work.question(key))
+
+    async def run(self) -> None:
+        if not self.pending:
+            return
+        self._began = time.monotonic()
+        keys = iter(self.pending)
+        workers = [asyncio.create_task(self._worker(keys)) for _ in self.pending[: self._limits.concurrency]]
+        try:
+            while (await asyncio.wait(workers, timeout=_SECONDS_PER_REPORT))[1]:
+                self._report()
+            self._report()
+        except asyncio.CancelledError:
+            self._halt(INTERRUPTED)
+            self._report()
+            await asyncio.wait(workers, timeout=SECONDS_OF_GRACE)  # what is in flight is being paid for
+            raise
+        finally:
+            for worker in workers:
+                worker.cancel()
+            await asyncio.wait(workers)
+        for worker in workers:
+            worker.result()
+        if self.stop is None and self._failing and not self._settings_are_final:
+            self._give_up("no call was answered")
+
+    async def _worker(self, keys: Iterator[str]) -> None:
+        try:
+            async with self._system.connect() as ask:
+                while self.stop is None and (key := next(keys, None)) is not None:
+                    await self._settle(ask, key)
+        except ProcureError as error:
+            self._halt(Stop("stopped", error))
+        except Exception:
+            self._halt(INTERRUPTED)
+            raise
+
+    async def _settle(self, ask: Ask, key: str) -> None:
+        """Until the call has a reply, has used up its retries, or the run stops."""
+        faults, retrying, answers_seen = 0.0, False, self._answers
+        while await self._gate.enter(lambda: self._affordable(key)):
+            started = time.monotonic()
+            try:
+                await self._call(ask, key, retrying)
+                return
+            except CallError as fault:
+                if retrying := not (fault.kind == "setting" and self._adapt(fault)):
+                    # Being told to wait while other calls are answered is mostly a queue, not a fault.
+                    queued = fault.kind == "rate_limit" and self._answers > answers_seen
+                    faults, answers_seen = faults + (0.25 if queued else 1), self._answers
+                    if (delay := self._delay(key, fault, faults, started)) is None:
+                        return
+            finally:
+                self._gate.leave()
+            if retrying:
+                await self._gate.rest(delay or 0)
+        if self.stop is None:
+            advice = "Give the same command with a larger --budget to resume: it covers the whole run."
+            self._halt(Stop("budget_spent", ProcureError("the next call could exceed the budget", advice=advice)))
+
+    def _affordable(self, key: str) -> bool:
+        if self._limits.budget is None:
+            return True
+        return self.spending.fits(self.spending.ceiling(self._work.question(key)), self._clock())
+
+    async def _call(self, ask: Ask, key: str, retrying: bool) -> None:
+        question = self._work.question(key)
+        if not self._settings_are_final:
+            self._settings.store(self._journal)
+        self._journal.sending(key, retry=retrying, clock=self._clock())
+        self._retries += retrying
+        ceiling, started = self.spending.ceiling(question), time.monotonic()
+        self.spending.hold(ceiling)
+        try:
+            reply = await ask(question)
+        finally:
+            self.spending.release(ceiling)
+        reply = reply._replace(latency_ms=round((time.monotonic() - started) * 1000, 1), at=time.time())
+        self._journal.ended(key, reply, settled=True, clock=self._clock())
+        self._reached, self._ended = True, self._ended + 1
+        if not reply.unmetered:
+            self._settings_are_final, self._answers = True, self._answers + 1
+            self._failing.clear()
+            self._gate.answered()
+        self._count(key, reply, question)
+
+    def _count(self, key: str, reply: Reply, question: Question | None) -> None:
+        if not self.spending.charge(reply, question):
+            advice = "Report each answer's cost, give token rates, or leave the budget out."
+            self._halt(Stop("stopped", ProcureError("an answer has no cost, so no budget can be kept", advice=advice)))
+        if (passed := self._work.mark(key, reply)) is not None:
+            self._marked, self._passed = self._marked + 1, self._passed + passed
+
+    def _adapt(self, fault: CallError) -> bool:
+        """True if the refusal of a setting is dealt with. Once a task has been answered, it is this task's error."""
+        if not fault.settings:
+            return True  # the adapter has respelt the same values
+        if self._settings_are_final:
+            return False
+        self._gate.one_at_a_time()
+        # A call in flight may yet be answered under the present settings.
+        if self._gate.in_flight == 1 and not self._settings.fall_back(fault.settings):
+            self._halt(Stop("stopped", self._settings.dead_end(fault.settings, str(fault))))
+        return True
+
+    def _delay(self, key: str, fault: CallError, faults: float, started: float) -> float | None:
+        """How long to wait before trying again. None if there is no point."""
+        self._reached |= fault.kind != "unreachable"
+        most = self._limits.retries if self._reached else min(self._limits.retries, _TRIES_TO_REACH)
+        if fault.kind == "fatal" or (fault.kind == "unreachable" and faults > most):
+            self._halt(Stop("stopped", ProcureError(f"{self._system.label}: {fault}", advice=fault.advice)))
+        elif fault.wait is not None and fault.wait > LONGEST_HINT:
+            cause = f"{self._system.label} asks for a wait of {fault.wait:,.0f} s: {fault}"
+            self._halt(Stop("stopped", ProcureError(cause, advice="Give the same command after that.")))
+        elif fault.kind in ("rejected", "setting") or faults > most:
+            self._fail(key, fault)
+        else:
+            backoff = min(LONGEST_DELAY, FIRST_DELAY * 2 ** (faults - 1)) * random.uniform(0.5, 1)
+            delay = max(backoff if faults > 1 else 0, fault.wait) if fault.wait is not None else backoff
+            if fault.kind == "rate_limit":
+                self._gate.rate_limited(started, backoff if fault.wait is None else fault.wait, fault.wait is not None)
+            return delay
+        return None
+
+    def _fail(self, key: str, fault: CallError) -> None:
+        # A call that fails on a second run as well says something about its task, not about the provider.
+        is_news = self._journal.reply_to(key) is None or not self._settings_are_final
+        reply = Reply("error", error=str(fault), at=time.time())
+        self._journal.ended(key, reply, settled=fault.kind in ("rejected", "setting"), clock=self._clock())
+        self._ended += 1
+        self._count(key, reply, None)
+        if is_news:
+            self._failing.append(key)
+        if len(self._failing) >= FAILURES_IN_A_ROW:
+            self._give_up(f"{count(len(self._failing), 'call')} in a row failed")
+
+    def _give_up(self, what: str) -> None:
+        """The fault lies with the set-up, so these calls are asked again when it has been put right."""
+        last = self._journal.reply_to(self._failing[-1])
+        cause = f"{self._system.label}: {what}, the last with {last and last.error}"
+        self._halt(Stop("stopped", ProcureError(cause, advice="Put that right, then give the same command.")))
+        self._journal.reopen(self._failing)
+
+    def _halt(self, stop: Stop) -> None:
+        self.stop = self.stop or stop
+        self._gate.close()
+
+    def _clock(self) -> float:
+        return self._clock_offset + time.monotonic() - self._began
+
+    def _report(self) -> None:
+        if self._progress is None:
+            return
+        total, left, prices = len(self._work.keys), len(self.pending) - self._ended, self.spending.meter.expected
+        spent: Decimal | None = self.spending.spent(self._clock()) if self.spending.is_known else None
+        self._progress(
+            RunProgress(
+                phase="stopping" if self.stop else "judging" if self._work.judging else "asking",
+                done=total - left,
+                total=total,
+                score=self._passed / self._marked if self._marked else None,
+                spent=spent,
+                currency=prices.currency if prices else None,
+                seconds_left=(time.monotonic() - self._began) * left / self._ended if self._ended else None,
+                retries=self._retries,
+            )
+        )

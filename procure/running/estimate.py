@@ -1,0 +1,73 @@
+"""What a plan would cost. Nothing is sent."""
+
+from collections.abc import Iterable
+from decimal import Decimal
+
+from procure.contract.run_output import CostRange, RunEstimate
+from procure.contract.sample import Usage
+from procure.pricing.rates import cost_of
+from procure.running.dispatch import Target
+from procure.running.history import History
+from procure.running.home import history_file, journal_file
+from procure.running.journal import Journal
+from procure.running.plan import Plan
+from procure.running.spending import text_size
+
+_BYTES_PER_TOKEN = 4
+_TOKENS_PER_MESSAGE = 4
+_JUDGE_INSTRUCTION_TOKENS = 150
+
+
+def estimate(plan: Plan) -> RunEstimate:
+    target, settled = plan.target, _settled(plan)
+    questions = (plan.question(key) for key in plan.calls if key not in settled)
+    sizes = [-(-text_size(q) // _BYTES_PER_TOKEN) + _TOKENS_PER_MESSAGE * len(q.messages) for q in questions]
+    cost, judge_cost = _range(target, sizes), None
+    if plan.judge and (spec := plan.suite.spec.scorer.judge):
+        rubric = len(spec.prompt.encode()) // _BYTES_PER_TOKEN + _JUDGE_INSTRUCTION_TOKENS
+        judge_cost = _range(plan.judge, [size + rubric for size in sizes], target.settings.sent.get("max_tokens", 0))
+    return RunEstimate(
+        suite=plan.suite.name,
+        model=target.system.label,
+        calls=len(sizes),
+        already_answered=len(settled),
+        settings=target.settings.chosen,
+        cost=cost,
+        judge_cost=judge_cost,
+        notes=(*target.settings.notes, *_cautions(plan, cost)),
+    )
+
+
+def _settled(plan: Plan) -> set[str]:
+    if plan.fresh or not history_file().exists():
+        return set()
+    with History(history_file()) as history:
+        earlier = history.run_to_continue(plan.setup, plan.finished_output)
+    if earlier is None or not journal_file(earlier[1].id).exists():
+        return set()
+    with Journal(journal_file(earlier[1].id)) as journal:
+        plan.target.settings.restore(journal)
+        return set(filter(journal.is_settled, journal.entries))
+
+
+def _range(target: Target, sizes: list[int], more_input: int = 0) -> CostRange:
+    prices, cap = target.meter.expected, target.settings.sent.get("max_tokens")
+
+    def total(extra: int, output: int) -> Decimal | None:
+        costs = [cost_of(Usage(input_tokens=size + extra, output_tokens=output), prices) for size in sizes]
+        known = [cost for cost in costs if cost is not None]
+        return sum(known, Decimal(0)) if prices and len(known) == len(costs) else None
+
+    high = None if cap is None or target.system.is_function else total(more_input, cap)
+    return CostRange(input_tokens=sum(sizes), low=total(0, 0), high=high, prices=prices)
+
+
+def _cautions(plan: Plan, cost: CostRange) -> Iterable[str]:
+    if cost.prices is None:
+        yield f"There is no list price for {plan.target.system.label}. Give the bid's prices with --prices."
+    elif cost.prices.hourly is not None:
+        yield f"At {cost.prices.hourly} {cost.prices.currency} an hour, the cost depends on how fast the server is."
+    elif plan.target.system.is_function:
+        yield "A function may make any number of calls, so its cost has no upper estimate."
+    elif plan.limits.budget is not None and cost.high is not None and cost.high > plan.limits.budget:
+        yield f"The budget of {plan.limits.budget} may run out before the last task."

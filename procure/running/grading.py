@@ -1,0 +1,118 @@
+"""Has a suite's judge grade outputs, each only once."""
+
+import asyncio
+from collections.abc import AsyncIterator, Iterable, Mapping
+from contextlib import asynccontextmanager
+
+from procure.contract.calls import Question
+from procure.contract.errors import InputError, ProcureError
+from procure.contract.filed import judgement_key
+from procure.contract.prompts import render_input
+from procure.contract.run import JudgeRecord
+from procure.contract.suite import Suite, Task
+from procure.contract.wording import count
+from procure.pricing.meter import Meter
+from procure.pricing.sheets import PricesLike, load_prices
+from procure.providers.registry import APIS, system_for
+from procure.running.database import lock_on
+from procure.running.dispatch import Dispatch, Progress, Stop, Target, Work
+from procure.running.home import verdicts_file
+from procure.running.journal import Journal
+from procure.running.limits import Limits
+from procure.running.settings import SettingsInUse
+from procure.running.verdicts import BLANK, Verdicts
+
+Outputs = Mapping[str, tuple[Task, str]]
+"""By `judgement_key`."""
+
+
+def judge_of(suite: Suite, base_url: str | None, prices: PricesLike | None, timeout: float) -> Target | None:
+    spec = suite.spec.scorer.judge
+    if spec is None:
+        if base_url or prices:
+            raise InputError(f"the suite {suite.name} has no judge", advice="Leave out the judge's options.")
+        return None
+    if spec.model.partition("/")[0].strip().casefold() not in APIS:  # a suite is data: it never names code to run
+        advice = f"Write PROVIDER/MODEL, with one of {', '.join(APIS)}."
+        raise InputError("names no provider", file=suite.name, place="scorer.judge.model", advice=advice)
+    bid = None if prices is None else load_prices(prices)
+    if bid and bid.hourly is not None:
+        raise InputError("a judge cannot be priced by the hour", advice="Give its token rates, or no prices.")
+    try:
+        system = system_for(spec.model, base_url=base_url, timeout=timeout)
+    except InputError as error:
+        advice = f"{error.advice} In `procure run`, the judge's address is --judge-base-url."
+        raise InputError(error.cause, place=f"the judge {spec.model}", advice=advice) from None
+    allowed = {name: getattr(spec, name) for name in ("temperature", "max_tokens", "reasoning_effort")}
+    return Target(system, SettingsInUse(allowed, system), Meter(bid, system.seller, system.model))
+
+
+def keyed(outputs: Iterable[tuple[Task, str]]) -> Outputs:
+    return {judgement_key(task.id, output): (task, output) for task, output in outputs}
+
+
+class Grading:
+    def __init__(self, suite: Suite, judge: Target, journal: Journal) -> None:
+        self._suite, self._judge, self._journal = suite, judge, journal
+        self.verdicts = Verdicts(suite, journal)
+
+    async def grade(self, outputs: Outputs, limits: Limits, progress: Progress | None) -> Stop | None:
+        journal = self._journal
+        for key, (task, output) in outputs.items():
+            if not journal.is_settled(key) and self._question(task, output) is None:
+                journal.ended(key, BLANK, settled=True, clock=0)
+        work = Work(
+            keys=[key for key in outputs if journal.reply_to(key) != BLANK],
+            question=lambda key: self._question(*outputs[key]),  # type: ignore[arg-type, return-value]
+            mark=lambda _, reply: self.verdicts.scorer.verdict(reply).passed,
+            judging=True,
+        )
+        dispatch = Dispatch(self._judge, work, journal, limits, progress)
+        await dispatch.run()
+        if dispatch.stop is None and (left := sum(not journal.is_settled(key) for key in outputs)):
+            cause = f"the judge could not be asked about {count(left, 'output')}"
+            return Stop("stopped", ProcureError(cause, advice="Give the same command to ask again."))
+        return dispatch.stop
+
+    def reopen_from_other_judges(self, outputs: Outputs) -> None:
+        """Never a verdict of the locked judge: asking until it agrees would be choosing the score."""
+        replies = self.verdicts.replies(outputs)
+        self._journal.reopen(k for k, r in replies.items() if not self.verdicts.is_the_locked_judge(r.served_model))
+
+    def record(self, outputs: Outputs) -> JudgeRecord:
+        replies = self.verdicts.replies(outputs)
+        bill = self._judge.meter.bill([reply for reply in replies.values() if reply != BLANK], 0)
+        entries = self._journal.entries
+        return JudgeRecord(
+            outputs=len(outputs),
+            graded=len(replies),
+            passed=sum(verdict.passed for verdict in self.verdicts.of(outputs).values()),
+            unreadable=self.verdicts.unreadable(outputs),
+            served_models=dict(self.verdicts.served_models(outputs)),
+            settings=self._judge.settings.chosen,
+            cost=bill.total,
+            currency=bill.sheets[0].currency if bill.sheets else None,
+            rates=bill.sheets or None,
+            unmetered_calls=sum(entries[key].unmetered_calls for key in outputs if key in entries),
+        )
+
+    def notes(self, outputs: Outputs) -> list[str]:
+        return [*self._judge.settings.notes, *(concern.message for concern in self.verdicts.concerns(outputs))]
+
+    def _question(self, task: Task, output: str) -> Question | None:
+        prompt = render_input(self._suite.spec.prompt.template, task)
+        messages = self.verdicts.scorer.question(self.verdicts.judge.prompt, prompt, output, task)
+        return Question(task.id, messages, self._judge.settings.sent) if messages else None
+
+
+@asynccontextmanager
+async def open_grading(suite: Suite, judge: Target) -> AsyncIterator[Grading]:
+    """Waits for anyone else who is grading on this suite, so that no output gets two verdicts."""
+    path = verdicts_file(suite.digest)
+    while True:
+        with lock_on(path, patience=0) as had:
+            if had:
+                with Journal(path) as journal:
+                    yield Grading(suite, judge, journal)
+                return
+        await asyncio.sleep(0.2)

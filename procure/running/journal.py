@@ -1,0 +1,96 @@
+"""Every call of a run, written before it is sent and again as it ends."""
+
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path
+from typing import Any
+
+from procure.contract.calls import Reply
+from procure.contract.sample import Usage
+from procure.running.database import Database
+
+
+@dataclass(slots=True)
+class Entry:
+    sent: int = 0
+    """Requests begun, over all resumptions."""
+    retries: int = 0
+    """Those among them that followed a fault of the provider's."""
+    settled: bool = False
+    """True if it must never be asked again."""
+    reply: Reply | None = None
+
+    @property
+    def unmetered_calls(self) -> int:
+        return max(0, self.sent - (self.reply is not None and not self.reply.unmetered))
+
+
+class Journal(Database):
+    tables = (
+        "calls (key TEXT PRIMARY KEY, sent INTEGER, retries INTEGER, settled INTEGER, reply TEXT, clock REAL)",
+        "notes (name TEXT PRIMARY KEY, value TEXT)",
+    )
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(path)
+        self.entries: dict[str, Entry] = {}
+        self.seconds = 0.0
+        """Time spent calling, over all resumptions."""
+        for key, sent, retries, settled, reply, clock in self.execute("SELECT * FROM calls"):
+            self.entries[key] = Entry(sent, retries, bool(settled), reply and _decoded(reply))
+            self.seconds = max(self.seconds, clock)
+
+    def is_settled(self, key: str) -> bool:
+        return key in self.entries and self.entries[key].settled
+
+    def reply_to(self, key: str) -> Reply | None:
+        return self.entries[key].reply if key in self.entries else None
+
+    @property
+    def has_answers(self) -> bool:
+        return any(entry.reply and not entry.reply.unmetered for entry in self.entries.values())
+
+    def sending(self, key: str, *, retry: bool, clock: float) -> None:
+        before = self.entries.get(key) or Entry()
+        self._write(key, Entry(before.sent + 1, before.retries + retry, False, before.reply), clock)
+
+    def ended(self, key: str, reply: Reply, *, settled: bool, clock: float) -> None:
+        before = self.entries.get(key) or Entry()
+        self._write(key, Entry(before.sent, before.retries, settled, reply), clock)
+
+    def reopen(self, keys: Iterable[str]) -> None:
+        for key in keys:
+            before = self.entries[key]
+            self._write(key, Entry(before.sent, before.retries, False, before.reply), self.seconds)
+
+    def note(self, name: str) -> Any:
+        rows = self.execute("SELECT value FROM notes WHERE name = ?", (name,))
+        return json.loads(rows[0][0]) if rows else None
+
+    def set_note(self, name: str, value: Any) -> None:
+        self.execute("REPLACE INTO notes VALUES (?, ?)", (name, json.dumps(value)))
+
+    def _write(self, key: str, entry: Entry, clock: float) -> None:
+        row = (key, entry.sent, entry.retries, entry.settled, entry.reply and _encoded(entry.reply), clock)
+        self.execute("REPLACE INTO calls VALUES (?, ?, ?, ?, ?, ?)", row)
+        self.entries[key], self.seconds = entry, max(self.seconds, clock)
+
+
+def _encoded(reply: Reply) -> str:
+    fields: dict[str, Any] = {
+        name: value for name, value in zip(reply._fields, reply, strict=True) if value is not None
+    }
+    if usage := reply.usage:
+        fields["usage"] = {name: n for name in Usage.__dataclass_fields__ if (n := getattr(usage, name)) is not None}
+    return json.dumps(fields, default=str)
+
+
+def _decoded(text: str) -> Reply:
+    fields = json.loads(text)
+    if "usage" in fields:
+        fields["usage"] = Usage(**fields["usage"])
+    if "cost" in fields:
+        fields["cost"] = Decimal(fields["cost"])
+    return Reply(**fields)

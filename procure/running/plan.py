@@ -1,0 +1,114 @@
+"""What a run is to do, checked before anything is spent."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import NamedTuple
+
+from procure.contract.calls import Question
+from procure.contract.claim import Reporter
+from procure.contract.digests import digest
+from procure.contract.errors import InputError
+from procure.contract.prices import Prices
+from procure.contract.prompts import preamble, render_input
+from procure.contract.sample import Message
+from procure.contract.suite import Suite, Task
+from procure.contract.wording import some
+from procure.running.dispatch import Target
+from procure.running.history import Setup
+from procure.running.limits import Limits
+from procure.running.spending import require_a_ceiling, require_one_currency
+
+MOST_CALLS = 5_000_000
+
+
+class Call(NamedTuple):
+    task: Task
+    repeat: int
+    attempt: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Plan:
+    suite: Suite
+    tasks: tuple[Task, ...]
+    target: Target
+    judge: Target | None
+    prices: Prices | None
+    limits: Limits
+    output: Path | None
+    model_version: str | None
+    vendor: str | None
+    reporter: Reporter
+    fresh: bool
+
+    def __post_init__(self) -> None:
+        protocol, system = self.suite.spec.protocol, self.target.system
+        if protocol.tools and not system.is_function:
+            cause = f"the suite gives the model tools ({some(protocol.tools)}), which a provider's API does not run"
+            raise InputError(
+                cause, advice="Wrap the model and its tools in a function: --model python/MODULE:FUNCTION."
+            )
+        if len(self.tasks) * protocol.repeats * protocol.attempts > MOST_CALLS:
+            raise InputError(f"the run has more than the limit of {MOST_CALLS:,} calls", advice="Split the suite.")
+        if self.output and self.output.is_dir():
+            raise InputError("is a folder, not a file", file=self.output, advice="Name a file inside it.")
+        if self.limits.budget is not None:
+            require_a_ceiling(system, self.target.meter, self.target.settings.sent, "--prices")
+            if self.judge:
+                require_a_ceiling(self.judge.system, self.judge.meter, self.judge.settings.sent, "--judge-prices")
+                require_one_currency((self.target.meter, self.judge.meter))
+
+    @cached_property
+    def calls(self) -> dict[str, Call]:
+        """Every attempt is made, even after a pass: only someone with the answers could stop early."""
+        protocol = self.suite.spec.protocol
+        return {
+            f"{repeat}:{attempt}:{task.id}": Call(task, repeat, attempt)
+            for task in self.tasks
+            for repeat in range(1, protocol.repeats + 1)
+            for attempt in range(1, protocol.attempts + 1)
+        }
+
+    @property
+    def is_subset(self) -> bool:
+        return len(self.tasks) < len(self.suite.tasks)
+
+    @property
+    def setup(self) -> Setup:
+        system = self.target.system
+        chosen = sorted(task.id for task in self.tasks) if self.is_subset else None
+        return Setup(
+            identity=digest([self.suite.digest, chosen, system.label, system.origin]),
+            model=system.model,
+            model_version=self.model_version,
+            vendor=self.vendor,
+            prices=self.prices,
+            seller=system.seller,
+        )
+
+    @property
+    def finished_output(self) -> str | None:
+        """The file by which a finished run is recognised. A function can change without its code changing."""
+        may_have_changed = self.target.system.is_function and self.model_version is None
+        return None if may_have_changed or self.output is None else str(self.output.resolve())
+
+    def question(self, key: str) -> Question:
+        spec, task = self.suite.spec, self.calls[key].task
+        messages = (*self._preamble, Message("user", render_input(spec.prompt.template, task)))
+        return Question(task.id, messages, self.target.settings.sent, spec.protocol)
+
+    @cached_property
+    def _preamble(self) -> tuple[Message, ...]:
+        return preamble(self.suite.spec.prompt)
+
+
+def tasks_named(suite: Suite, ids: Iterable[str] | None) -> tuple[Task, ...]:
+    if ids is None:
+        return suite.tasks
+    wanted = {ids} if isinstance(ids, str) else set(ids)
+    if not wanted or (unknown := sorted(wanted - suite.tasks_by_id.keys())):
+        cause = f"has no task {some(unknown)}" if wanted else "none of its tasks was chosen"
+        raise InputError(cause, file=suite.name, advice="Give the ids of some of its tasks.")
+    return tuple(task for task in suite.tasks if task.id in wanted)

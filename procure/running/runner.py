@@ -1,0 +1,155 @@
+"""Carries out a plan, or the rest of it."""
+
+import asyncio
+import secrets
+from datetime import UTC, datetime
+from pathlib import Path
+
+from procure.contract.calls import Reply
+from procure.contract.claim import Submission
+from procure.contract.errors import InputError, ProcureError
+from procure.contract.filed import Verdict, judgement_key
+from procure.contract.run_output import RunResult, RunStoppedError, RunSummary
+from procure.files.limits import MEBIBYTE
+from procure.files.writing import write_file
+from procure.running.database import lock_on
+from procure.running.dispatch import INTERRUPTED, Dispatch, Progress, Stop, Work
+from procure.running.grading import keyed, open_grading
+from procure.running.history import History, Setup
+from procure.running.home import history_file, journal_file
+from procure.running.journal import Journal
+from procure.running.plan import Plan
+from procure.running.results import Results
+from procure.scoring.base import NO_ANSWER
+from procure.scoring.registry import scorer_of
+
+
+async def carry_out(plan: Plan, progress: Progress | None = None) -> RunResult:
+    """A spent budget gives an incomplete result. Anything else that stops the run is raised, once it is recorded."""
+    for target in filter(None, (plan.target, plan.judge)):
+        target.system.prepare()
+    with History(history_file()) as history:
+        setup, summary = _begin_or_continue(plan, history)
+        path = journal_file(summary.id)
+        with lock_on(path) as had:
+            if not had:
+                advice = "Wait for it to end, or stop it; the same command then resumes."
+                raise ProcureError(f"another process is working on this run ({summary.id})", advice=advice)
+            with Journal(path) as journal:
+                return await _Run(plan, history, journal, setup, summary).finish(progress)
+
+
+def _begin_or_continue(plan: Plan, history: History) -> tuple[Setup, RunSummary]:
+    setup, suite, system = plan.setup, plan.suite, plan.target.system
+    with history.transaction():
+        earlier = None if plan.fresh else history.run_to_continue(setup, plan.finished_output)
+        if earlier:
+            labels = {name: getattr(setup, name) or getattr(earlier[0], name) for name in ("model_version", "vendor")}
+            setup = setup.model_copy(update=labels)
+        started = earlier[1].started if earlier else datetime.now(UTC).replace(microsecond=0)
+        summary = RunSummary(
+            id=earlier[1].id if earlier else f"{started:%Y%m%d}-{secrets.token_hex(4)}",
+            status="running",
+            started=started,
+            suite=suite.name,
+            suite_version=suite.spec.version,
+            suite_digest=suite.digest,
+            subset=plan.is_subset,
+            provider=system.provider,
+            model=system.model,
+            model_version=setup.model_version,
+            vendor=setup.vendor or system.provider,
+            n=len(plan.tasks),
+            calls=len(plan.calls),
+        )
+        if not earlier:
+            history.save(setup, summary)
+    return setup, summary
+
+
+class _Run:
+    def __init__(self, plan: Plan, history: History, journal: Journal, setup: Setup, summary: RunSummary) -> None:
+        self._plan, self._history, self._journal, self._setup, self._summary = plan, history, journal, setup, summary
+        self._scorer = scorer_of(plan.suite)
+        self._verdicts: dict[str, Verdict] = {}
+
+    async def finish(self, progress: Progress | None) -> RunResult:
+        plan = self._plan
+        work = Work(list(plan.calls), plan.question, self._mark)
+        dispatch = Dispatch(plan.target, work, self._journal, plan.limits, progress)
+        if dispatch.pending:
+            self._history.save(self._setup, self._summary)
+        try:
+            await dispatch.run()
+            stop = dispatch.stop or await self._grade(dispatch, progress)
+        except asyncio.CancelledError:
+            self._conclude(INTERRUPTED, len(dispatch.pending))
+            raise
+        result = self._conclude(stop, len(dispatch.pending))
+        if stop and stop.status != "budget_spent":
+            raise stop.error if isinstance(stop.error, InputError) else RunStoppedError(stop.error, result)
+        return result
+
+    def _mark(self, key: str, reply: Reply) -> bool | None:
+        if reply.status not in ("ok", "truncated"):
+            self._verdicts[key] = NO_ANSWER
+        elif self._plan.judge is None:
+            self._verdicts[key] = self._scorer.score(reply.output or "", self._plan.calls[key].task)
+        return None if self._plan.judge else self._verdicts[key].passed
+
+    async def _grade(self, asked: Dispatch, progress: Progress | None) -> Stop | None:
+        plan, limits = self._plan, self._plan.limits
+        if plan.judge is None:
+            return None
+        answers = {
+            key: (call.task, reply.output or "")
+            for key, call in plan.calls.items()
+            if key not in self._verdicts and (reply := self._journal.reply_to(key))
+        }
+        outputs = keyed(answers.values())
+        if limits.budget is not None:
+            limits = limits.model_copy(update={"budget": limits.budget - asked.spending.spent(self._journal.seconds)})
+        async with open_grading(plan.suite, plan.judge) as grading:
+            try:
+                return await grading.grade(outputs, limits, progress)
+            finally:
+                verdicts = grading.verdicts.of(outputs)
+                for key, (task, output) in answers.items():
+                    if verdict := verdicts.get(judgement_key(task.id, output)):
+                        self._verdicts[key] = verdict
+                judged = {"judge": grading.record(outputs), "notes": tuple(grading.notes(outputs))}
+                self._summary = self._summary.model_copy(update=judged)
+
+    def _conclude(self, stop: Stop | None, asked_for: int) -> RunResult:
+        ending = {"status": stop.status, "reason": str(stop.error)} if stop else {"status": "complete"}
+        results = Results(self._plan, self._journal, self._verdicts)
+        summary = results.summary(self._summary.model_copy(update=ending))
+        claim = results.claim(summary, self._history.configurations_tried(self._setup, summary))
+        submission = Submission(vendor=summary.vendor, claims=(claim,))
+        if reused := summary.calls - asked_for:
+            note = f"{reused:,} of {summary.calls:,} answers were already in the journal; --fresh measures anew."
+            summary = summary.model_copy(update={"notes": (*summary.notes, note)})
+        try:
+            self._history.vouch_for(claim, summary.vendor, summary.id)
+            if (output := self._plan.output) and (stop is None or _may_hold_a_part(output, summary)):
+                write_file(output, submission.model_dump_json(exclude_none=True, indent=1).encode() + b"\n")
+                summary = summary.model_copy(update={"output": str(output.resolve())})
+            self._history.save(self._setup, summary)
+        except ProcureError as error:
+            if stop is None:  # else the first fault is the one to tell of, such as the same full disk
+                error.advice = f"{error.advice} The answers are kept, so nothing will be asked twice."
+                raise
+        return RunResult(summary, submission)
+
+
+def _may_hold_a_part(output: Path, run: RunSummary) -> bool:
+    """An unfinished run replaces no file but its own."""
+    if run.done == run.errors:
+        return False
+    try:
+        if not output.is_file():
+            return not output.exists()
+        with output.open("rb") as stream:
+            return run.id.encode() in stream.read(MEBIBYTE)
+    except OSError:
+        return False

@@ -1,0 +1,82 @@
+"""Reads the verdicts that the buyer has obtained from a suite's judge. It needs no network."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import cast
+
+from procure.checks.names import same_model, split_model_name
+from procure.contract.calls import Reply
+from procure.contract.filed import FiledClaim, Verdict
+from procure.contract.finding import Concern
+from procure.contract.suite import JudgeSpec, Suite, Task
+from procure.contract.wording import count, quote, some
+from procure.running.journal import Journal
+from procure.scoring.judged import Judged
+from procure.scoring.registry import scorer_of
+
+BLANK = Reply("not_run")
+"""Stored for an output that holds no answer, and so fails without the judge."""
+
+
+class Verdicts:
+    """By `judgement_key`."""
+
+    def __init__(self, suite: Suite, journal: Journal) -> None:
+        assert suite.spec.scorer.judge is not None
+        self.judge: JudgeSpec = suite.spec.scorer.judge
+        self.scorer = cast(Judged, scorer_of(suite))
+        self._journal = journal
+
+    def replies(self, keys: Iterable[str]) -> dict[str, Reply]:
+        journal = self._journal
+        return {key: reply for key in keys if journal.is_settled(key) and (reply := journal.reply_to(key))}
+
+    def of(self, keys: Iterable[str]) -> dict[str, Verdict]:
+        return {key: self.scorer.verdict(reply) for key, reply in self.replies(keys).items()}
+
+    def unreadable(self, keys: Iterable[str]) -> int:
+        replies = self.replies(keys).values()
+        return sum(reply.status != BLANK.status and self.scorer.verdict(reply).extracted is None for reply in replies)
+
+    def served_models(self, keys: Iterable[str]) -> Counter[str]:
+        return Counter(reply.served_model for reply in self.replies(keys).values() if reply.served_model)
+
+    def is_the_locked_judge(self, served: str | None) -> bool:
+        """A reply that names no snapshot cannot be told from the locked one."""
+        name, version = self.judge.model.partition("/")[2], self.judge.version
+        if served is None or (same_model(served, name) and split_model_name(served)[1] is None):
+            return True
+        spellings = (version, f"{name}-{version}", f"{name}:{version}")
+        # Without its snapshot, a spelling would stand for every snapshot.
+        pinned = split_model_name(served)[1] is not None
+        return served.endswith(f"-{version}") or any(
+            same_model(served, spelling) and (not pinned or split_model_name(spelling)[1]) for spelling in spellings
+        )
+
+    def concerns(self, keys: Iterable[str]) -> Iterator[Concern]:
+        keys = list(keys)
+        served = self.served_models(keys)
+        remedy = "Once the locked judge is served, run `procure judge --regrade` on this file."
+        if others := sorted(model for model in served if not self.is_the_locked_judge(model)):
+            share = f"{sum(served[model] for model in others):,} of {count(served.total(), 'verdict')}"
+            message = f"{share} came from {some(map(quote, others))}, not the locked judge {quote(self.judge.version)}."
+            yield Concern("unpinned_judge", "scorer.judge.version", message, remedy)
+        elif len(served) > 1:
+            message = f"The judge changed while it graded: its replies name {some(map(quote, sorted(served)))}."
+            yield Concern("unpinned_judge", "scorer.judge.version", message, remedy)
+        if unreadable := self.unreadable(keys):
+            message = f"The judge gave no readable verdict on {count(unreadable, 'output')}. Each counts as a failure."
+            remedy = "If they are many, lock a larger max_tokens for the judge, or another judge."
+            yield Concern("source_note", "scorer.judge", message, remedy, "warning")
+
+
+def outputs_of(filed: FiledClaim, suite: Suite) -> Iterator[tuple[Task, str]]:
+    """The outputs that a check needs verdicts on, under the suite's own task ids."""
+    if any(sample.messages or sample.input for sample in filed.claim.samples or ()):
+        from procure.checks.matching import TaskIndex, aligned  # loads Jinja
+
+        filed = aligned(filed, TaskIndex(suite))
+    for sample in filed.claim.samples or ():
+        task = suite.tasks_by_id.get((sample.task_id or "").strip())
+        if task and sample.answered and sample.output is not None:
+            yield task, sample.output

@@ -1,0 +1,95 @@
+"""Grades vendors' outputs with the suite's judge, so that `check` and `compare` can count them."""
+
+from collections.abc import Sequence
+from typing import Unpack
+
+from procure.catalog.policies import load_policy
+from procure.catalog.suites import SuiteLike, load_suite
+from procure.checks.engine import check_claims
+from procure.contract.errors import InputError
+from procure.contract.filed import FiledClaim
+from procure.contract.run_output import JudgedClaim, JudgeReport
+from procure.contract.suite import Suite
+from procure.formats.reading import Results, read_results
+from procure.pricing.sheets import PricesLike
+from procure.running.blocking import wait_for
+from procure.running.dispatch import Progress, Target
+from procure.running.grading import judge_of, keyed, open_grading
+from procure.running.limits import LimitOptions, Limits, limits_from
+from procure.running.spending import require_a_ceiling
+from procure.running.verdicts import outputs_of
+from procure.workflows.gather import day_of_check
+from procure.workflows.records import with_buyer_records
+
+
+class JudgeOptions(LimitOptions, total=False):
+    base_url: str | None
+    prices: PricesLike | None
+    regrade: bool
+    """Ask again about outputs that another model graded in the locked judge's place."""
+    progress: Progress | None
+
+
+def judge(results: Results, *, suite: SuiteLike, **options: Unpack[JudgeOptions]) -> JudgeReport:
+    """Stores a verdict on each output that has none yet. Marks inside the files are never read.
+
+    If the judge stops answering or the budget is spent, the report is not `complete`, and the same call resumes.
+    """
+    limits, locked = limits_from(options, JudgeOptions), load_suite(suite)
+    if locked.spec.scorer.judge is None:
+        raise InputError(f"the suite {locked.name} has no judge", advice="`procure check` scores its outputs itself.")
+    target = judge_of(locked, options.get("base_url"), options.get("prices"), limits.timeout)
+    assert target is not None
+    if limits.budget is not None:
+        require_a_ceiling(target.system, target.meter, target.settings.sent, "--prices")
+    reading = read_results(results)
+    if reading.errors:
+        raise reading.errors[0]
+    return wait_for(_judge(reading.claims, locked, target, limits, options))
+
+
+async def _judge(
+    claims: Sequence[FiledClaim], suite: Suite, target: Target, limits: Limits, options: JudgeOptions
+) -> JudgeReport:
+    graded = [
+        (filed, own) for filed in claims if _may_be_about(filed, suite) and (own := keyed(outputs_of(filed, suite)))
+    ]
+    if not graded:
+        advice = "Check the suite, and that the samples have its task ids and their outputs."
+        raise InputError(f"there are no outputs on the tasks of {suite.name} to grade", advice=advice)
+    outputs = {key: output for _, own in graded for key, output in own.items()}
+    target.system.prepare()
+    async with open_grading(suite, target) as grading:
+        if options.get("regrade"):
+            grading.reopen_from_other_judges(outputs)
+        stop = await grading.grade(outputs, limits, options.get("progress"))
+        records, notes = [grading.record(own) for _, own in graded], grading.notes(outputs)
+    if skipped := len(claims) - len(graded):
+        notes.append(f"Claims with no outputs on this suite were passed over: {skipped:,}.")
+    pairs = with_buyer_records([(filed, suite) for filed, _ in graded])
+    marks = [checked.marks for checked in check_claims(pairs, load_policy("minimal"), day_of_check(None))]
+    judged = (
+        JudgedClaim(
+            source=filed.source.path,
+            place=filed.place,
+            vendor=filed.vendor,
+            model=filed.claim.model.name,
+            judge=record,
+            score=marked.score if marked and marked.by == "buyer" else None,
+        )
+        for (filed, _), record, marked in zip(graded, records, marks, strict=True)
+    )
+    return JudgeReport(
+        suite=suite.name,
+        judge=target.system.label,
+        complete=stop is None,
+        claims=tuple(judged),
+        reason=str(stop.error) if stop else None,
+        notes=tuple(notes),
+    )
+
+
+def _may_be_about(filed: FiledClaim, suite: Suite) -> bool:
+    """Another suite may use the same task ids, and grading its answers would be money wasted."""
+    cited = filed.claim.benchmark.suite_digest
+    return cited is None or cited.casefold() in (suite.digest, suite.public_digest)

@@ -1,0 +1,105 @@
+"""The buyer's own measurement of a model, or of a Python function, on a locked suite."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Unpack
+
+from procure.catalog.suites import SuiteLike, load_suite
+from procure.contract.claim import Reporter
+from procure.contract.errors import InputError
+from procure.contract.run_output import RunEstimate, RunResult
+from procure.contract.validation import validate
+from procure.contract.values import as_keyword, is_placeholder
+from procure.contract.wording import quote, suggest
+from procure.pricing.meter import Meter
+from procure.pricing.sheets import PricesLike, load_prices
+from procure.providers.function import Function
+from procure.providers.registry import system_for
+from procure.running.blocking import wait_for
+from procure.running.dispatch import Progress, Target
+from procure.running.estimate import estimate
+from procure.running.grading import judge_of
+from procure.running.limits import LimitOptions, limits_from
+from procure.running.plan import Plan, tasks_named
+from procure.running.runner import carry_out
+from procure.running.settings import SettingsInUse
+
+_RELATIONSHIPS = ("third_party", "first_party", "collaborative")
+
+
+class RunOptions(LimitOptions, total=False):
+    """The keywords of `run`. Most are the command's options."""
+
+    output: str | os.PathLike[str] | None
+    base_url: str | None
+    prices: PricesLike | None
+    name: str | None
+    """What to call a function in the results."""
+    model_version: str | None
+    vendor: str | None
+    reporter: str | None
+    relationship: str | None
+    judge_base_url: str | None
+    judge_prices: PricesLike | None
+    tasks: Iterable[str] | None
+    """The ids of the tasks to run, for a spot check. Such a result is not comparable."""
+    fresh: bool
+    """Start a new run, even if there is one to continue."""
+    progress: Progress | None
+
+
+def run(suite: SuiteLike, model: str | Function, **options: Unpack[RunOptions]) -> RunResult:
+    """Runs a locked suite on `PROVIDER/MODEL`, or on a function from a `Question` to text or an `Answer`.
+
+    The same call resumes an unfinished run. A spent budget gives a result that is not `complete`; a bad key, an empty
+    account or a full disk raises RunStoppedError. The keywords are listed in `RunOptions`.
+    """
+    return wait_for(carry_out(_plan(suite, model, options), options.get("progress")))
+
+
+async def arun(suite: SuiteLike, model: str | Function, **options: Unpack[RunOptions]) -> RunResult:
+    """`run`, on the caller's event loop."""
+    return await carry_out(_plan(suite, model, options), options.get("progress"))
+
+
+def estimate_run(suite: SuiteLike, model: str | Function, **options: Unpack[RunOptions]) -> RunEstimate:
+    """What `run` would send and cost. It needs no key, and sends nothing."""
+    return estimate(_plan(suite, model, options))
+
+
+def _plan(suite: SuiteLike, model: str | Function, options: RunOptions) -> Plan:
+    limits, locked = limits_from(options, RunOptions), load_suite(suite)
+    system = system_for(model, base_url=options.get("base_url"), timeout=limits.timeout, name=_label(options, "name"))
+    given, output = options.get("prices"), options.get("output")
+    prices = None if given is None else load_prices(given, rates_needed=not system.is_function)
+    settings = SettingsInUse(dict(locked.spec.generation), system)
+    return Plan(
+        suite=locked,
+        tasks=tasks_named(locked, options.get("tasks")),
+        target=Target(system, settings, Meter(prices, system.seller, system.model)),
+        judge=judge_of(locked, options.get("judge_base_url"), options.get("judge_prices"), limits.timeout),
+        prices=prices,
+        limits=limits,
+        output=None if output is None else Path(output),
+        model_version=_label(options, "model_version"),
+        vendor=_label(options, "vendor"),
+        reporter=_reporter(_label(options, "reporter"), as_keyword(options.get("relationship"))),
+        fresh=options.get("fresh", False),
+    )
+
+
+def _label(options: RunOptions, name: str) -> str | None:
+    """A placeholder would be read as missing only after the run had been paid for."""
+    value = options.get(name)
+    if value is not None and is_placeholder(value):
+        raise InputError(f"{quote(value)} says nothing", place=name, advice="Give the real one, or leave it out.")
+    return None if value is None else str(value).strip()
+
+
+def _reporter(organization: str | None, relationship: str | None) -> Reporter:
+    if relationship not in (None, *_RELATIONSHIPS):
+        advice = suggest(str(relationship), _RELATIONSHIPS)
+        raise InputError(f"there is no relationship {quote(relationship)}", advice=advice)
+    relationship = relationship or (_RELATIONSHIPS[0] if organization else None)
+    return validate(Reporter, {"organization": organization, "relationship": relationship})
