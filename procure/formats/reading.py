@@ -1,19 +1,21 @@
-"""Reads whatever results it is given into claims."""
+"""Reads whatever results it is given into claims: files, folders, zip archives and objects."""
 
 import json
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
 from procure.contract.claim import Claim, Submission
-from procure.contract.digests import digest_bytes
 from procure.contract.errors import InputError
-from procure.contract.filed import FiledClaim, Source
-from procure.files.json_text import parse_json
-from procure.files.text import read_bytes
-from procure.formats.submission import FORMAT, read_submission
+from procure.contract.filed import FiledClaim
+from procure.contract.wording import count, quote, some
+from procure.files.inputs import Disk, InputFile, MemoryFile, members_of
+from procure.formats.base import Batch, NotResultsError
+from procure.formats.companions import main_files, may_be_companion, of_a_helm_run
+from procure.formats.detection import Detected, detect, may_hold_results, opens_as_json
+from procure.formats.registry import NAMES
 
 ResultLike = str | os.PathLike[str] | Submission | Claim | Mapping[str, Any]
 Results = ResultLike | Iterable[ResultLike]
@@ -35,24 +37,122 @@ def read_results(
     items = [results] if isinstance(results, str | os.PathLike | Submission | Claim | Mapping) else list(results)
     if not items:
         raise InputError("no results were given", advice="Name at least one file.")
-    reading = Reading()
-    for number, item in enumerate(items, 1):
+    return _Collector(columns or {}, progress).read(items)
+
+
+class _Collector:
+    def __init__(self, columns: Mapping[str, str], progress: Progress | None) -> None:
+        self._columns, self._progress = columns, progress
+        self._reading = Reading()
+        self._disk = Disk()
+        self._used: set[str] = set()
+        self._first_with_digest: dict[str, str] = {}
+        self._copies: list[str] = []
+        self._unrelated: dict[str, str] = {}
+        self._done = self._total = self._met = 0
+
+    def read(self, items: Sequence[ResultLike]) -> Reading:
+        given = [self._listed(item, number) for number, item in enumerate(items, 1)]
+        named = self._batch([entry for entry in given if isinstance(entry, InputFile)])
+        self._total = sum(1 if isinstance(entry, InputFile) else len(entry[1]) for entry in given)
+        for entry in sorted(given, key=lambda entry: isinstance(entry, InputFile) and may_be_companion(entry)):
+            if isinstance(entry, InputFile):
+                self._read_file(entry, named, by_name=True)
+            else:
+                self._read_all(*entry, by_name=True)
+        unrelated = [path for identity, path in self._unrelated.items() if identity not in self._used]
+        for paths, kind in (
+            (unrelated, "with no results, or with samples of results that are not here"),
+            (self._disk.left_alone, "that is a link to somewhere else, or not an ordinary file"),
+            (self._copies, "with the same content as another"),
+        ):
+            if paths:
+                names = some((Path(path).name for path in paths), 5)
+                self._reading.notices.append(f"Passed over {count(len(paths), 'file')} {kind}: {names}.")
+        return self._reading
+
+    def _listed(self, item: ResultLike, number: int) -> InputFile | tuple[str, list[InputFile]]:
+        if isinstance(item, Mapping):
+            return MemoryFile(f"<object {number}>", json.dumps(dict(item), default=str).encode())
+        if isinstance(item, Submission | Claim):
+            submission = Submission(claims=(item,)) if isinstance(item, Claim) else item
+            return MemoryFile(f"<object {number}>", submission.model_dump_json(exclude_none=True).encode())
+        path = os.fspath(item)
+        if not os.path.isdir(path):  # noqa: PTH112 - unlike pathlib, it raises nothing for an overlong name
+            return self._disk.file(path)
+        found = list(self._disk.walk(path))
+        self._reading.errors += (error for error in found if isinstance(error, InputError))
+        return path, [file for file in found if isinstance(file, InputFile)]
+
+    def _batch(self, files: Sequence[InputFile]) -> Batch:
+        return Batch(files, self._columns, self._reading.errors, self._reading.notices, self._used)
+
+    def _read_all(self, holder: str, files: list[InputFile], *, by_name: bool) -> None:
+        batch, met = self._batch(files), self._met
+        for file in sorted(files, key=may_be_companion):
+            self._read_file(file, batch, by_name=False)
+        if by_name and self._met == met:
+            among = f" among {some(file.name for file in files)}" if files else ""
+            self._reading.errors.append(
+                InputError(f"holds no results{among}", file=holder, advice=f"The formats are: {NAMES}.")
+            )
+
+    def _read_file(self, file: InputFile, batch: Batch, *, by_name: bool) -> None:
+        """A file that was named must hold results. One that was found in a folder need not."""
         try:
-            for found in _read(item, number):
-                reading.errors.append(found) if isinstance(found, InputError) else reading.claims.append(found)
+            if file.identity in self._used:
+                self._met += 1
+            elif by_name or not of_a_helm_run(file):
+                self._read_unread(file, batch, by_name)
         except InputError as error:
-            reading.errors.append(error)
-        if progress:
-            progress(number, len(items))
-    return reading
+            if by_name or (may_hold_results(file) and not isinstance(error, NotResultsError)):
+                self._used.add(file.identity)
+                self._met += 1
+                self._reading.errors.append(error)
+            else:
+                self._unrelated[file.identity] = file.path
+        self._done += 1
+        if self._progress:
+            self._progress(self._done, self._total)
 
+    def _read_unread(self, file: InputFile, batch: Batch, by_name: bool) -> None:
+        if not (by_name or may_hold_results(file) or opens_as_json(file.head())):
+            raise NotResultsError("holds no results")
+        data = file.read()
+        try:
+            found = detect(file, data)
+        except NotResultsError:
+            if not (by_name and may_be_companion(file)):
+                raise
+            return self._read_main_file(file, batch)
+        if isinstance(found, Detected):
+            self._keep(file, list(found.read(file, data, batch)))
+        elif found.repeated:
+            raise InputError(f"holds {quote(found.repeated[0])} twice", file=file.path, advice="Ask for a new copy.")
+        else:
+            members = members_of(found, file)
+            self._total += len(members)
+            self._read_all(file.path, members, by_name=by_name)
+        self._used.add(file.identity)
+        return None
 
-def _read(item: ResultLike, number: int) -> Iterator[FiledClaim | InputError]:
-    if isinstance(item, str | os.PathLike):
-        name, data = os.fspath(item), read_bytes(Path(item))
-    elif isinstance(item, Mapping):
-        name, data = f"<object {number}>", json.dumps(dict(item), default=str).encode()
-    else:
-        submission = Submission(claims=(item,)) if isinstance(item, Claim) else item
-        name, data = f"<object {number}>", submission.model_dump_json(exclude_none=True).encode()
-    return read_submission(parse_json(data, name, exact=True), Source(name, digest_bytes(data), FORMAT))
+    def _read_main_file(self, companion: InputFile, batch: Batch) -> None:
+        for main in main_files(companion):
+            self._total += 1
+            self._read_file(main, batch, by_name=True)
+            self._reading.notices.append(f"{companion.path} belongs to {main.name}, which was read with it.")
+            return
+        advice = "If it holds samples, keep it beside the result file that they belong to, under its original name."
+        raise InputError("holds no scores, and no result file beside it uses it", file=companion.path, advice=advice)
+
+    def _keep(self, file: InputFile, found: list[FiledClaim | InputError]) -> None:
+        if not found:
+            raise InputError("holds no result", file=file.path, advice="Ask for the file of a run that was scored.")
+        self._met += 1
+        claims = [entry for entry in found if isinstance(entry, FiledClaim)]
+        # Claims are known by their file's digest, so a copy's would be the same claims again.
+        if claims and self._first_with_digest.setdefault(claims[0].source.digest, file.identity) != file.identity:
+            self._copies.append(file.path)
+            return
+        self._reading.claims += claims
+        self._reading.errors += (entry for entry in found if isinstance(entry, InputError))

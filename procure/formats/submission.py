@@ -5,15 +5,17 @@ from typing import Any
 
 from procure.contract.claim import Claim, Submission
 from procure.contract.errors import InputError
-from procure.contract.filed import FiledClaim, Source
+from procure.contract.filed import FiledClaim
 from procure.contract.validation import validate
 from procure.files.documents import require_format
+from procure.formats.base import ResultFile
 
 FORMAT = "procure.submission/1"
 
 
-def read_submission(document: Any, source: Source) -> Iterator[FiledClaim | InputError]:
+def read_submission(document: Any, file: ResultFile) -> Iterator[FiledClaim | InputError]:
     """A malformed claim is yielded as its error, so that it does not hide the others."""
+    source = file.source
     if not isinstance(document, dict) or not isinstance(document.get("claims"), list):
         if isinstance(document, dict):
             require_format(document, FORMAT, source.path)

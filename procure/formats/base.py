@@ -1,0 +1,103 @@
+"""What a reader is given, and what it gives back."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
+
+from procure.contract.claim import Claim
+from procure.contract.digests import digest_bytes
+from procure.contract.errors import InputError
+from procure.contract.fields import nested
+from procure.contract.filed import FiledClaim, Source
+from procure.contract.finding import Concern
+from procure.contract.sample import Sample
+from procure.contract.validation import validate
+from procure.files.inputs import InputFile
+
+Found = FiledClaim | InputError
+"""One bad entry is given as its error, so that it hides no others."""
+Fields = dict[str, Any]
+"""A claim's values by dotted path."""
+
+
+class NotResultsError(InputError):
+    """The file is sound, but holds something else. In a folder, it is passed over."""
+
+
+@dataclass
+class Batch:
+    """Files that were given together: one folder, one archive, or all the files named one by one."""
+
+    files: Sequence[InputFile]
+    columns: Mapping[str, str]
+    errors: list[InputError]
+    notices: list[str]
+    used: set[str]
+    """The identities of the files that have been read, as results or as their companions."""
+    _indexes: dict[int, dict[str, list[InputFile]]] = field(default_factory=dict)
+
+    def named(self, name: str, among: Sequence[InputFile]) -> list[InputFile]:
+        if among and id(among) not in self._indexes:
+            index = self._indexes[id(among)] = {}
+            for file in among:
+                index.setdefault(portable(file.name), []).append(file)
+        return self._indexes[id(among)].get(portable(name), []) if among else []
+
+
+class ResultFile:
+    def __init__(self, file: InputFile, data: bytes, format: str, batch: Batch) -> None:
+        self.input = file
+        self.data = data
+        self.batch = batch
+        self.source = Source(file.path, digest_bytes(data), format)
+
+    def companion(self, name: str, *, elsewhere: bool = False) -> InputFile | None:
+        """The file of this name in the same folder or, with `elsewhere`, the only one so named in the batch.
+
+        Only names are compared, so a path in a vendor's file never leads anywhere.
+        """
+        found = self.batch.named(name, self.input.neighbours())
+        if not found and elsewhere:
+            found = self.batch.named(name, self.batch.files)
+        found = [file for file in found if file.name == name] or found
+        if len(found) != 1:
+            return None
+        self.batch.used.add(found[0].identity)
+        return found[0]
+
+    def filed(
+        self,
+        place: str,
+        fields: Fields,
+        *,
+        samples: Sequence[Sample] | None = None,
+        concerns: Sequence[Concern] = (),
+        **links: Any,
+    ) -> Found:
+        """`links` are those of `FiledClaim`: vendor, part_of and from_harness."""
+        data = nested({path: value for path, value in fields.items() if value is not None})
+        try:
+            claim = validate(Claim, data, file=self.source.path, place=place)
+        except InputError as error:
+            return error
+        if samples:
+            claim = claim.model_copy(update={"samples": tuple(samples)})
+        return FiledClaim(claim=claim, source=self.source, place=place, concerns=tuple(concerns), **links)
+
+    def error(self, cause: str, advice: str, place: str | None = None) -> InputError:
+        return InputError(cause, file=self.source.path, place=place, advice=advice)
+
+
+Reader = Callable[[Any, ResultFile], Iterator[Found]]
+
+
+def note(message: str, remedy: str, field: str | None = None) -> Concern:
+    return Concern("source_note", field, message, remedy)
+
+
+@lru_cache(maxsize=1024)
+def portable(name: str) -> str:
+    """A file's name as it survives Windows, browsers and mail, which replace colons and bars."""
+    return re.sub(r"[^\w.]|_", "-", name.casefold())

@@ -1,0 +1,42 @@
+"""Files that belong to a result file: samples, and the rest of a HELM run."""
+
+import re
+from collections.abc import Iterator
+
+from procure.files.inputs import InputFile
+from procure.formats.base import portable
+
+LM_EVAL_STAMP = re.compile(r"\d{4}-\d\d-\d\dT\d\d-\d\d-\d\d(?:\.\d+)?")
+_HELM = frozenset(
+    f"{name}.json"
+    for name in (
+        *("stats", "per_instance_stats", "scenario", "scenario_state"),
+        *("instances", "display_requests", "display_predictions"),
+    )
+)
+_MOST_SEARCHED = 200
+
+
+def may_be_companion(file: InputFile) -> bool:
+    """Such a file is read last, since by then its main file has usually read it."""
+    return file.name.casefold().endswith((".jsonl", ".ndjson")) or file.name in _HELM
+
+
+def of_a_helm_run(file: InputFile) -> bool:
+    return file.name in _HELM and any(other.name == "run_spec.json" for other in file.neighbours())
+
+
+def main_files(file: InputFile) -> Iterator[InputFile]:
+    """The files beside a companion that it may belong to."""
+    others = [other for other in file.neighbours() if other.name.endswith(".json") and other.name not in _HELM]
+    if file.name in _HELM:
+        yield from (other for other in others if other.name == "run_spec.json")
+    elif file.name.startswith("samples_") and (stamp := LM_EVAL_STAMP.search(file.name)):
+        yield from (other for other in others if stamp[0] in other.name)
+    elif same_stem := [other for other in others if file.name == f"{other.name.removesuffix('.json')}_samples.jsonl"]:
+        yield from same_stem
+    else:
+        for other in others[:_MOST_SEARCHED]:
+            named = re.search(rb'"file_path":\s*"(?:[^"]*/)?([^"/]+)"', other.read())
+            if named and portable(named[1].decode(errors="replace")) == portable(file.name):
+                yield other

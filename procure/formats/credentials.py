@@ -1,0 +1,31 @@
+"""Drops keys and tokens from the few free-form values that are kept. All else in a config is never copied."""
+
+import re
+from typing import Any
+
+_DROPPED = "[dropped]"
+_NAME = r"(?:api[-_ ]?key|access[-_]?key|private[-_]?key|secret(?:[-_]?key)?|passw(?:or)?d|credentials?|authorization)"
+_SECRET_KEY = re.compile(rf"{_NAME}|(?:token|cookie|headers|(?:^|[-_])(?:key|auth|env))$", re.I)
+_SECRET_TEXT = re.compile(
+    r"\b(?:sk-|pk-|xai-|gsk_|hf_|gh[pousr]_|github_pat_|r8_|AIza|AKIA|ASIA)[\w*-]{16,}"
+    r"|\beyJ[\w-]{8,}\.[\w.-]{8,}"
+    r"|(?<=://)[^/\s@]{1,300}(?=@)"
+    rf"|(?P<label>\bBearer\s+|[?&](?:key|sig|code)="
+    rf"|(?:{_NAME}|token)[\"']?(?: provided)?\s?[=:]\s?[\"']?(?:Bearer\s+)?)"
+    r"[^\s\"'&,;]{6,}",
+    re.I,
+)
+
+
+def without_secrets(value: Any) -> Any:
+    if isinstance(value, str):
+        return _SECRET_TEXT.sub(lambda found: (found["label"] or "") + _DROPPED, value)
+    if isinstance(value, dict):
+        return {key: without_secrets(item) for key, item in value.items() if not _SECRET_KEY.search(str(key))}
+    return [without_secrets(item) for item in value] if isinstance(value, list) else value
+
+
+def error_text(error: Any) -> str | None:
+    """The start of a failed call's message, in which providers often repeat the key."""
+    message = error.get("message") if isinstance(error, dict) else error
+    return str(without_secrets(str(message)[:2000]))[:300] if message else None

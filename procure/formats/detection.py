@@ -1,0 +1,153 @@
+"""Tells from a file's content how to read it."""
+
+import re
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from procure.contract.errors import InputError
+from procure.contract.values import as_json
+from procure.files.inputs import InputFile
+from procure.files.json_text import parse_json, parse_json_lines
+from procure.files.limits import MOST_JSON_VALUES
+from procure.files.text import decode
+from procure.formats.base import Batch, Found, NotResultsError, ResultFile
+from procure.formats.registry import NAMES, format_of, load_reader
+from procure.formats.submission import FORMAT as SUBMISSION
+
+if TYPE_CHECKING:
+    from procure.files.archives import Archive
+
+_BLANK = b"\xef\xbb\xbf\xff\xfe\0 \t\r\n"
+_JSON_START = re.compile(rb'\{|\[\s*(?:[\[\]{"]|$)')
+_YAML_START = re.compile(r"(?:\s*+(?:#.*+|---|%YAML.*+)\n)*+\s*+(?:- |[\w-]++:(?: [^,;\t\n]*+)?\n)")
+_FRONT_MATTER = re.compile(r"\s*+---[ \t]*\n(.*?\n)---[ \t]*(?:\n|\Z)", re.S)
+_TABLES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls")
+_JSON = (".json", ".jsonl", ".ndjson")
+_YAML = (".yaml", ".yml")
+_OTHER_KINDS = {
+    b"%PDF": "a PDF",
+    b"\x1f\x8b": "packed with gzip",
+    b"7z\xbc\xaf": "a 7-Zip archive",
+    b"Rar!": "a RAR archive",
+    b"PAR1": "a Parquet file",
+    b"version https://git-lfs": "a Git LFS pointer, not the file itself",
+}
+
+
+class Detected(NamedTuple):
+    format: str
+    reader: str
+    content: Any
+
+    def read(self, file: InputFile, data: bytes, batch: Batch) -> Iterator[Found]:
+        try:
+            yield from load_reader(self.reader)(self.content, ResultFile(file, data, self.format, batch))
+        except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError) as error:
+            # The error's own text is left out, since it could quote a key from the file's config.
+            cause = f"looks like the {self.format} format, but a value is not of the kind that belongs there"
+            advice = f"Ask for the file as the tool wrote it ({type(error).__name__})."
+            raise InputError(cause, file=file.path, advice=advice) from None
+
+
+def may_hold_results(file: InputFile) -> bool:
+    """By its name, so that a folder's model weights and pictures are not read."""
+    return file.name.casefold().endswith((*_JSON, *_YAML, *_TABLES, ".md", ".eval", ".zip"))
+
+
+def opens_as_json(data: bytes) -> bool:
+    return bool(_JSON_START.match(data[:4096].lstrip(_BLANK).replace(b"\0", b"")))
+
+
+def detect(file: InputFile, data: bytes) -> "Detected | Archive":
+    """How to read the file, or the archive of further files that it is."""
+    name = file.name.casefold()
+    if data.startswith((b"PK\3\4", b"PK\5\6")):
+        return _zipped(file, data)
+    if opens_as_json(data) and not name.endswith(_YAML):
+        return _document(file, data)
+    for magic, kind in _OTHER_KINDS.items():
+        if data.startswith(magic):
+            raise InputError(
+                f"is {kind}", file=file.path, advice=f"Give a file, folder or zip in a format of: {NAMES}."
+            )
+    if name.endswith(_TABLES) or data.startswith(b"\xd0\xcf\x11\xe0"):
+        return Detected("table", "table:read_table", None)
+    text = decode(data, file.path, legacy=not name.endswith(_JSON)).replace("\r\n", "\n")
+    if (card := _FRONT_MATTER.match(text)) and "model-index" in card[1]:
+        return _yaml(file, f"\n{card[1]}".encode())
+    if name.endswith(".md"):
+        advice = "Scores are read from a card's metadata, not from its prose."
+        raise NotResultsError("is not a model card with a model-index", file=file.path, advice=advice)
+    if name.endswith(_YAML) or _YAML_START.match(text):
+        return _yaml(file, data)
+    return _document(file, data) if name.endswith(_JSON) else Detected("table", "table:read_table", None)
+
+
+def json_in(data: bytes, file: object, *, exact: bool = False) -> Any:
+    _refuse_too_many_values(data, file)
+    return parse_json(data, file, exact=exact)
+
+
+def rows_in(data: bytes, file: object) -> Iterator[dict[str, Any]]:
+    """The objects of a samples file: JSON Lines, or one JSON list as older tools wrote."""
+    _refuse_too_many_values(data, file)
+    is_list = data[:4096].lstrip(_BLANK).startswith(b"[")
+    for number, row in enumerate(parse_json(data, file), 1) if is_list else parse_json_lines(data, file):
+        if not isinstance(row, dict):
+            place = f"{'item' if is_list else 'line'} {number}"
+            raise InputError("is not a sample", file=file, place=place, advice="Ask for the file as it was written.")
+        yield row
+
+
+def _refuse_too_many_values(data: bytes, file: object) -> None:
+    if len(data) > MOST_JSON_VALUES and sum(map(data.count, (b",", b"[", b"{"))) > MOST_JSON_VALUES:
+        raise InputError(f"holds more than the limit of {MOST_JSON_VALUES:,} values", file=file, advice="Split it.")
+
+
+def _zipped(file: InputFile, data: bytes) -> "Detected | Archive":
+    from procure.files.archives import Archive
+
+    archive = Archive(data, file.path, file.archive)
+    if "xl/workbook.xml" in archive:
+        return Detected("table", "table:read_table", None)
+    if "[Content_Types].xml" in archive or "mimetype" in archive:
+        advice = "Save its table as .xlsx or CSV."
+        raise NotResultsError("is an office document, but not an Excel workbook", file=file.path, advice=advice)
+    if "header.json" in archive or "_journal/start.json" in archive:
+        return Detected("inspect", "inspect_log:read_archive", archive)
+    return archive
+
+
+def _document(file: InputFile, data: bytes) -> Detected:
+    exact = b'"claims"' in data[:4096]  # a submission's prices and versions must stay as written
+    try:
+        document = json_in(data, file.path, exact=exact)
+    except InputError as error:
+        if "trailing characters" not in error.cause or not (error.place or "").endswith("column 1"):
+            raise
+        document = list(rows_in(data, file.path))
+    found = _recognised(file, document)
+    if found.format == SUBMISSION:
+        return found if exact else found._replace(content=parse_json(data, file.path, exact=True))
+    return found._replace(content=as_json(document)) if exact else found
+
+
+def _yaml(file: InputFile, data: bytes) -> Detected:
+    from procure.files.yaml_text import parse_yaml
+
+    found = _recognised(file, parse_yaml(data, file.path))
+    return found if found.format in (SUBMISSION, "hf") else found._replace(content=as_json(found.content))
+
+
+def _recognised(file: InputFile, document: Any) -> Detected:
+    if format := format_of(document):
+        return Detected(format.name, format.reader, document)
+    keys = document if isinstance(document, dict) else {}
+    if str(keys.get("format")).startswith("procure."):
+        cause, advice = f"is a {str(keys['format'])[:40]} file, not results", "Check that this is the right file."
+    elif isinstance(keys.get("tasks"), list) and "field_spec" in str(keys["tasks"][:1]):
+        cause, advice = "defines a benchmark, and holds no scores", "`procure suite import` makes a suite of it."
+    else:
+        cause = 'is in no known result format, and has no list of "claims"'
+        advice = f"The formats are: {NAMES}. `procure schema submission` shows procure's own."
+    raise NotResultsError(cause, file=file.path, advice=advice)

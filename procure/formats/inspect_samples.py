@@ -1,0 +1,200 @@
+"""One sample of an Inspect log: what was sent, what came back, and who graded it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from procure.contract.sample import Message, Sample, SampleStatus, Usage
+from procure.files.archives import Archive
+from procure.formats.base import Fields
+from procure.formats.chat import before_the_answer, content_text, messages_from
+from procure.formats.credentials import error_text
+from procure.formats.detection import json_in
+from procure.formats.generation import settings_in
+from procure.formats.loose import finite, listed, mapping, mappings, text, whole
+from procure.formats.marks import status_after, usage_from
+
+Event = dict[str, Any]
+
+_GRADES = {"C": 1.0, "P": 0.5, "I": 0.0, "N": 0.0}
+_WORDS = {"yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
+_ATTACHMENT = re.compile(r"(?:attachment|tc)://(\w+)")
+_WHOLE_SAMPLE = re.compile(r"samples/.*_epoch_\d+\.json")
+_CHUNK = re.compile(r"(samples/.*_epoch_\d+)/(messages|events|attachments)/(\d+)\.json")
+_MOST_TURNS = 100_000
+
+
+class Call(NamedTuple):
+    configured: Fields
+    sent: Fields | None
+    """None where the request was not logged."""
+
+
+class Episode(NamedTuple):
+    """One epoch of one sample, less the transcript, which is most of a log's size."""
+
+    sample: Sample
+    epoch: int
+    values: dict[str, Any]
+    """Each scorer's mark."""
+    calls: list[Call]
+    tools: set[str] | None
+    attempts: int
+    graders: dict[str, set[tuple[str, str | None]]]
+    """By scorer: the models that it called, as asked for and as served."""
+    limit: str | None
+
+
+def archived_samples(archive: Archive) -> Iterator[dict[str, Any]]:
+    """One at a time. A large sample is stored as a shell and chunks of its sequences."""
+
+    def read(name: str) -> Any:
+        return json_in(archive.read(name), f"{archive.file}/{name}")
+
+    chunks: dict[tuple[str, str], list[tuple[int, str]]] = defaultdict(list)
+    for name in archive.names:
+        if chunk := _CHUNK.fullmatch(name):
+            chunks[chunk[1], chunk[2]].append((int(chunk[3]), name))
+    for name in archive.names:
+        if _WHOLE_SAMPLE.fullmatch(name):
+            yield mapping(read(name))
+        elif name.startswith("samples/") and name.endswith("/sample.json"):
+            shell = mapping(read(name))
+            messages, events, attachments = (
+                [item for _, part in sorted(chunks[name.removesuffix("/sample.json"), kind]) for item in read(part)]
+                for kind in ("messages", "events", "attachments")
+            )
+            yield shell | {
+                "messages": _pooled(shell.get("message_refs"), messages),
+                "events": events,
+                "events_data": {"messages": messages},
+                "attachments": {str(index): item for index, item in enumerate(attachments)},
+            }
+
+
+def episode_from(sample: dict[str, Any]) -> Episode:
+    answering, graders = _model_events(sample)
+    tools = {str(tool.get("name")) for event in answering for tool in mappings(event.get("tools"))}
+    # Without tools, the prompt that counts is the one that gave the answer: a solver may have added a critique.
+    prompts = [_prompt(event, sample) for event in (answering[:1] if tools else answering)]
+    output = mapping(sample, "output")
+    choices = mappings(output.get("choices"))
+    item, target = sample.get("input"), sample.get("target")
+    if isinstance(item, list):
+        item = next((turn.content for turn in reversed(_resolved(item, sample)) if turn.role == "user"), None)
+    seconds = finite(output.get("time"))
+    epoch = whole(sample.get("epoch")) or 1
+    logged = Sample(
+        task_id=str(sample.get("id")),
+        repeat=epoch,
+        input=text(item),
+        target="\n".join(map(str, target)) if isinstance(target, list) else text(target),
+        messages=(prompts[-1] if prompts else None) or before_the_answer(_resolved(sample.get("messages"), sample)),
+        output=_output(output, sample),
+        status=_status(sample, choices),
+        finish_reason=text(choices[0].get("stop_reason")) if choices else None,
+        error=error_text(sample.get("error") or output.get("error")),
+        served_model=text(output.get("model")) if choices else None,
+        # The sample's own total would include the grading.
+        usage=_total([usage_from(mapping(event, "output", "usage")) for event in answering or [sample]]),
+        latency_ms=seconds * 1000 if seconds is not None and len(answering) <= 1 else None,
+    )
+    values = {name: mapping(score).get("value") for name, score in mapping(sample, "scores").items()}
+    if "score" in sample:  # the first version of the format had one scorer, with no name here
+        values = {"": mapping(sample, "score").get("value")}
+    return Episode(
+        sample=logged,
+        epoch=epoch,
+        values=values,
+        calls=[_call(event) for event in answering],
+        tools=tools if answering else None,
+        attempts=max(prompts.count(prompts[0]) if prompts else 1, len(choices)),
+        graders=graders,
+        limit=text(mapping(sample, "limit").get("type")),
+    )
+
+
+def mark_of(value: Any, key: str) -> float | None:
+    """As Inspect counts it, except that what is unscored or unreadable stays unknown rather than 0."""
+    value = value.get(key) if isinstance(value, dict) else value
+    return _GRADES.get(value, _WORDS.get(value.casefold(), finite(value))) if isinstance(value, str) else finite(value)
+
+
+def _model_events(sample: dict[str, Any]) -> tuple[list[Event], dict[str, set[tuple[str, str | None]]]]:
+    """The completed calls made to answer the task, and the models that each scorer called."""
+    answering = []
+    graders: dict[str, set[tuple[str, str | None]]] = defaultdict(set)
+    scorer, span = None, None
+    for event in mappings(sample.get("events") or mapping(sample, "transcript").get("events")):
+        kind = event.get("event")
+        if kind in ("span_begin", "step") and event.get("type") == "scorer":
+            scorer, span = (None, None) if event.get("action") == "end" else (str(event.get("name")), event.get("id"))
+        elif kind == "span_end" and span is not None and event.get("id") == span:
+            scorer, span = None, None
+        elif kind == "model" and not event.get("error") and not event.get("pending"):
+            if scorer is None:
+                answering.append(event)
+            else:
+                graders[scorer].add((str(event.get("model")), text(mapping(event, "output").get("model"))))
+    return answering, graders
+
+
+def _call(event: Event) -> Call:
+    request = mapping(event, "call", "request")
+    return Call(settings_in(mapping(event, "config")), settings_in(request) if request else None)
+
+
+def _prompt(event: Event, sample: dict[str, Any]) -> tuple[Message, ...]:
+    pool = listed(mapping(sample, "events_data").get("messages"))
+    return _resolved(event.get("input") or _pooled(event.get("input_refs"), pool), sample)
+
+
+def _pooled(ranges: Any, pool: list[Any]) -> list[Any]:
+    turns: list[Any] = []
+    for start, end in listed(ranges):
+        turns += pool[start:end]
+        if len(turns) > _MOST_TURNS:
+            raise OverflowError
+    return turns
+
+
+def _resolved(turns: Any, sample: dict[str, Any]) -> tuple[Message, ...]:
+    return tuple(Message(turn.role, _attached(turn.content, sample)) for turn in messages_from(turns))
+
+
+def _attached(content: str, sample: dict[str, Any]) -> str:
+    """Long texts are stored once per sample, and referred to by a line of their own."""
+    if "://" not in content:
+        return content
+    stored = mapping(sample, "attachments") or mapping(sample, "transcript", "content")
+    lines = content.split("\n")
+    found = {line: name[1] for line in lines if (name := _ATTACHMENT.fullmatch(line))}
+    # Each is put in once, so that a short message cannot grow without end.
+    return "\n".join(str(stored.get(found.pop(line), line)) if line in found else line for line in lines)
+
+
+def _output(output: dict[str, Any], sample: dict[str, Any]) -> str | None:
+    choices = mappings(output.get("choices"))
+    written = text(output.get("completion")) or (
+        content_text(mapping(choices[0], "message").get("content")) if choices else None
+    )
+    return None if written is None else _attached(written, sample)
+
+
+def _status(sample: dict[str, Any], choices: list[dict[str, Any]]) -> SampleStatus | None:
+    if sample.get("error"):
+        return "error"
+    if sample.get("limit"):
+        return "truncated"
+    return status_after(choices[0].get("stop_reason")) if choices else None
+
+
+def _total(usages: list[Usage | None]) -> Usage | None:
+    if len(usages) == 1 or None in usages:
+        return usages[0] if len(usages) == 1 else None
+    totals = {}
+    for name in ("input_tokens", "cached_input_tokens", "cache_write_tokens", "output_tokens", "reasoning_tokens"):
+        if known := [tokens for usage in usages if (tokens := getattr(usage, name)) is not None]:
+            totals[name] = sum(known)
+    return Usage(**totals)

@@ -1,0 +1,145 @@
+"""lighteval results. One claim for each task and metric; averages are linked to their tasks."""
+
+from collections.abc import Iterator
+from datetime import date
+from typing import Any, NamedTuple
+
+from procure.contract.finding import Concern
+from procure.contract.wording import count
+from procure.formats.base import Fields, Found, ResultFile
+from procure.formats.companions import LM_EVAL_STAMP
+from procure.formats.credentials import without_secrets
+from procure.formats.generation import settings_in
+from procure.formats.loose import agreed, finite, first, listed, mapping, mappings, moment, text, whole
+from procure.formats.marks import share_unit
+
+_SHARES = ("acc", "acc_norm", "em", "qem", "pem", "pqem", "extractive_match", "exact_match")
+_DIAGNOSTICS = ("extract_fail", "extraction_fail", "truncated", "num_tokens")
+
+
+class _Key(NamedTuple):
+    """`suite|task:subset|shots`, of which the suite, the subset and the shots may each be absent."""
+
+    task: str
+    subset: str | None
+    shots: int | None
+
+    @classmethod
+    def of(cls, key: str) -> "_Key":
+        parts = key.split("|")
+        shots = whole(parts.pop()) if len(parts) > 1 and parts[-1].isdigit() else None
+        task, _, subset = parts[-1].partition(":")
+        return cls(task, subset or None, shots)
+
+    @property
+    def is_average(self) -> bool:
+        return self.subset == "_average" or self == ("all", None, None)
+
+
+def read_results(document: dict[str, Any], file: ResultFile) -> Iterator[Found]:
+    rows = {key: mapping(row) for key, row in mapping(document, "results").items()}
+    keys = {key: _Key.of(key) for key in rows}
+    scores = [(key, metric) for key, row in rows.items() for metric in row if _is_a_score(metric)]
+    tasks = {(key, metric): _task(document, key, metric) for key, metric in scores if not keys[key].is_average}
+    averaged = {
+        (key, metric): [
+            fields
+            for (other, name), fields in tasks.items()
+            if name == metric and (key == "all" or _same_family(keys[key], keys[other]))
+        ]
+        for key, metric in scores
+        if keys[key].is_average
+    }
+    # An average of one task only repeats it.
+    wholes = [whole_key for whole_key, parts in averaged.items() if len(parts) != 1 or whole_key[0] != "all"]
+    common = _run(mapping(document, "config_general"), file)
+    for key, metric in scores:
+        if (key, metric) in tasks:
+            fields = tasks[key, metric] | {"result.stderr": finite(rows[key].get(f"{metric}_stderr"))}
+        elif (key, metric) in wholes:
+            fields = _average(averaged[key, metric], keys[key])
+        else:
+            continue
+        above = [k for k, name in wholes if name == metric and k != key and _same_family(keys[k], keys[key])]
+        above += ["all"] if key != "all" and ("all", metric) in wholes else []
+        score = rows[key][metric]
+        fields |= {"result.metric": metric, "scorer.name": metric, "result.score": score}
+        fields["result.unit"] = share_unit(score) if metric in _SHARES else None
+        yield file.filed(
+            f"results.{key}.{metric}",
+            common | fields,
+            concerns=_cap(document, fields),
+            part_of=f"results.{above[0]}.{metric}" if above else None,
+            from_harness=True,
+        )
+
+
+def _is_a_score(metric: str) -> bool:
+    return not metric.endswith("_stderr") and not metric.startswith(_DIAGNOSTICS)
+
+
+def _same_family(average: _Key, other: _Key) -> bool:
+    return average.subset == "_average" and (average.task, average.shots) == (other.task, other.shots)
+
+
+def _run(general: dict[str, Any], file: ResultFile) -> Fields:
+    model = mapping(general, "model_config")
+    return {
+        "model.name": without_secrets(first(general.get("model_name"), model.get("model_name"))),
+        "model.version": first(
+            general.get("model_sha"), None if model.get("revision") == "main" else model.get("revision")
+        ),
+        "prompt.system": model["system_prompt"] or "" if "system_prompt" in model else None,
+        "harness.name": "lighteval",
+        "harness.version": general.get("lighteval_sha"),
+        "run_date": _date_in(file.input.name),
+    }
+
+
+def _date_in(name: str) -> date | None:
+    """lighteval records the date in the file's name alone."""
+    stamp = LM_EVAL_STAMP.search(name)
+    return moment(stamp[0][:10]) if stamp else None
+
+
+def _task(document: dict[str, Any], key: str, metric: str) -> Fields:
+    general, parts = mapping(document, "config_general"), _Key.of(key)
+    config = mapping(document, "config_tasks", key) or mapping(document, "config_tasks", key.rpartition("|")[0])
+    specs = mappings(config.get("metrics") or config.get("metric"))
+    kind = next((spec.get("category") for spec in specs if metric in str(spec.get("metric_name"))), None)
+    of_the_task = {"max_tokens": whole(config.get("generation_size")), "stop": config.get("stop_sequence")}
+    of_the_model = mapping(general, "model_config", "generation_parameters") or mapping(
+        general, "generation_parameters"
+    )
+    return settings_in(of_the_task, of_the_model) | {
+        "benchmark.name": parts.task,
+        "benchmark.subset": parts.subset,
+        "benchmark.split": ", ".join(map(str, listed(config.get("evaluation_splits")))),
+        "benchmark.revision": text(config.get("hf_revision")),
+        "benchmark.size": whole(config.get("original_num_docs")),
+        "result.n": _items_run(config, whole(general.get("max_samples"))),
+        "prompt.few_shot": first(parts.shots, whole(config.get("num_fewshots"))),
+        "scorer.version": first(mapping(document, "versions").get(key), config.get("version")),
+        "scorer.method": "log_likelihood" if kind in ("LOGPROBS", "PERPLEXITY") else None,
+    }
+
+
+def _items_run(config: dict[str, Any], cap: int | None) -> int | None:
+    """Some releases count the items before the cap is applied."""
+    items = whole(config.get("effective_num_docs"))
+    return min(items, cap) if items and cap else items
+
+
+def _average(parts: list[Fields], key: _Key) -> Fields:
+    """An unweighted mean has no n of its own, and lighteval's stderr for it is only the mean of its tasks'."""
+    paths = dict.fromkeys(path for fields in parts for path in fields)
+    shared = {path: agreed(fields.get(path) for fields in parts) for path in paths}
+    return shared | {"benchmark.name": key.task, "benchmark.subset": None, "benchmark.size": None, "result.n": None}
+
+
+def _cap(document: dict[str, Any], fields: Fields) -> list[Concern]:
+    cap = whole(mapping(document, "config_general").get("max_samples"))
+    if not cap or (fields["result.n"] and fields["benchmark.size"]):
+        return []
+    message = f"The run was capped at {count(cap, 'item')} a task, and the file does not say how many it left out."
+    return [Concern("incomplete_run", "result.n", message, "Ask for a run with no cap.", "warning")]

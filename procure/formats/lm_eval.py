@@ -1,0 +1,219 @@
+"""lm-evaluation-harness results, 0.3 and 0.4. One claim for each task or group, metric and filter."""
+
+import re
+from collections.abc import Iterator
+from functools import cache
+from typing import Any
+
+from procure.contract.finding import Concern
+from procure.contract.wording import quote
+from procure.formats.base import Fields, Found, ResultFile, note
+from procure.formats.chat import prompt_shown_by
+from procure.formats.credentials import without_secrets
+from procure.formats.exported import labelled_fields
+from procure.formats.generation import not_applied, settings_in
+from procure.formats.lm_eval_samples import TaskSamples, samples_of_task
+from procure.formats.loose import agreed, finite, first, listed, mapping, mappings, moment, text, whole
+from procure.formats.marks import marked, share_unit, unit_shown_by
+
+_NOT_METRICS = ("alias", "name", "samples", "sample_len", "sample_count")
+_SHARES = ("acc", "acc_norm", "acc_mutual_info", "acc_bytes", "exact_match")
+_ONLY_BY_LIKELIHOOD = {"acc_norm", "ppl", "mc1", "mc2", "word_perplexity", "bits_per_byte"}
+_GREEDY_UNLESS_ASKED = ("hf", "huggingface", "hf-auto", "vllm", "sglang")
+_TEMPERATURE = "generation.temperature"
+
+
+def read_results(document: dict[str, Any], file: ResultFile) -> Iterator[Found]:
+    run = _Run(document, file)
+    for task in run.scores:
+        yield from run.group_claims(task) if run.children.get(task) else run.task_claims(task)
+
+
+class _Run:
+    def __init__(self, document: dict[str, Any], file: ResultFile) -> None:
+        self._document, self._file = document, file
+        self._config = mapping(document, "config")
+        self._arguments = _parsed(self._config.get("model_args"))
+        self._rows = mapping(document, "groups") | mapping(document, "results")
+        self.scores = {task: _scores(mapping(row)) for task, row in self._rows.items()}
+        self.children = _children(document)
+        self._parents = {child: group for group, children in self.children.items() for child in children}
+        self._set_up = cache(self._task_set_up)
+        self._common = {
+            "model.name": without_secrets(self._model_name()),
+            "model.version": first(self._config.get("model_sha"), self._arguments.get("revision")),
+            "harness.name": "lm_eval",
+            "harness.version": document.get("lm_eval_version"),
+            "run_date": moment(document.get("date")),
+        }
+
+    def task_claims(self, task: str) -> Iterator[Found]:
+        config = mapping(self._document, "configs", task)
+        logged = samples_of_task(task, self._document, self._file)
+        fields, concerns = self._set_up(task, logged)
+        for key in self.scores[task]:
+            metric, _, filter_name = key.partition(",")
+            samples, marks = logged.under(filter_name, metric) if logged else ([], [])
+            own = self._score(task, key) | prompt_shown_by(samples)
+            if "result.score" in own and _is_a_mean(config, metric) and any(mark is not None for mark in marks):
+                samples = marked(samples, marks)
+                own["result.unit"] = unit_shown_by(marks, own["result.score"]) or self._unit(task, key)
+            if samples and labelled_fields(config.get("metadata")):  # an exported task lists each repeat as an item
+                tasks = len({sample.task_id for sample in samples})
+                repeats = max(sample.repeat or 1 for sample in samples)
+                own |= {"result.n": tasks, "protocol.repeats": repeats}
+                own["benchmark.size"] = (fields["benchmark.size"] or 0) // repeats or None
+            yield self._filed(task, key, fields | own, samples=samples, concerns=concerns)
+
+    def group_claims(self, group: str) -> Iterator[Found]:
+        """A group's own settings can be wrong, so it has those on which its tasks agree."""
+        tasks = self._tasks_in(group)
+        set_ups = [self._set_up(task, None) for task in tasks]
+        paths = dict.fromkeys(path for fields, _ in set_ups for path in fields)
+        shared = {path: agreed(fields.get(path) for fields, _ in set_ups) for path in paths}
+        concerns = list(dict.fromkeys(concern for _, found in set_ups for concern in found))
+        for key in self.scores[group]:
+            counted = [task for task in tasks if key in self.scores.get(task, ())]
+            n, size = (self._total(counted, kind) for kind in ("effective", "original"))
+            own = self._score(group, key) | {
+                "benchmark.name": group,
+                "benchmark.size": size,
+                "result.n": whole(mapping(self._rows, group, "sample_count").get(key)) or n,
+                "result.unit": agreed(self._unit(task, key) for task in counted),
+            }
+            yield self._filed(group, key, self._common | shared | own, concerns=concerns)
+
+    def _filed(self, task: str, key: str, fields: Fields, **rest: Any) -> Found:
+        whole_group = next((group for group in self._ancestors(task) if key in self.scores.get(group, ())), None)
+        part_of = None if whole_group is None else f"results.{whole_group}.{key}"
+        return self._file.filed(f"results.{task}.{key}", fields, part_of=part_of, from_harness=True, **rest)
+
+    def _score(self, task: str, key: str) -> Fields:
+        metric, comma, filter_name = key.partition(",")
+        if metric == "bypass":  # a run that only collected outputs gets the score 999
+            return {}
+        name = metric if filter_name in ("", "none") else key
+        return {
+            "result.metric": name,
+            "result.score": self.scores[task][key],
+            "result.unit": self._unit(task, key),
+            "result.stderr": finite(self._rows[task].get(f"{metric}_stderr{comma}{filter_name}")),
+            "scorer.name": name,
+        }
+
+    def _unit(self, task: str, key: str) -> str | None:
+        return share_unit(self.scores[task][key]) if key.partition(",")[0] in _SHARES else None
+
+    def _task_set_up(self, task: str, logged: TaskSamples | None) -> tuple[Fields, list[Concern]]:
+        document, config = self._document, mapping(self._document, "configs", task)
+        counts = mapping(document, "n-samples", task)
+        kind, repeats = config.get("output_type"), whole(config.get("repeats"))
+        ranked = kind != "generate_until" if kind else bool(_ONLY_BY_LIKELIHOOD & self.scores.get(task, {}).keys())
+        version = mapping(document, "versions").get(task)
+        shots = first(mapping(document, "n-shot").get(task), config.get("num_fewshot"), self._config.get("num_fewshot"))
+        system = [text(document.get("system_instruction")), text(config.get("description"))]
+        fields: Fields = self._common | {
+            "benchmark.name": task,
+            "benchmark.split": first(config.get("test_split"), config.get("validation_split")),
+            "benchmark.revision": mapping(config, "dataset_kwargs").get("revision"),
+            "benchmark.size": whole(counts.get("original")),
+            "result.n": whole(counts.get("effective")),
+            "prompt.system": "\n\n".join(filter(None, system)) if "system_instruction" in document else None,
+            "prompt.template": text(config.get("doc_to_text")),
+            "prompt.few_shot": whole(shots),
+            "protocol.repeats": repeats,
+            "protocol.attempts": 1 if repeats == 1 else None,
+            "protocol.tools": [],  # the harness cannot give a model any
+            "scorer.version": None if version == "Yaml" else version,
+            "scorer.method": "log_likelihood" if ranked else "generation" if kind else None,
+        }
+        concerns = list(logged.concerns) if logged else []
+        if not counts and (limit := finite(self._config.get("limit"))):
+            message = f"The run had a limit of {quote(limit)}, and the file does not say how many items it left out."
+            concerns.append(Concern("incomplete_run", "result.n", message, "Ask for a run with no limit.", "warning"))
+        if not ranked:
+            fields |= self._generation(config, logged, concerns)
+        return fields | labelled_fields(config.get("metadata")), concerns
+
+    def _generation(self, config: dict[str, Any], logged: TaskSamples | None, concerns: list[Concern]) -> Fields:
+        defaults = {key: self._arguments.get(key) for key in ("temperature", "max_gen_toks", "max_tokens")}
+        asked = mapping(config, "generation_kwargs") | _parsed(self._config.get("gen_kwargs"))
+        settings = settings_in(defaults, asked) | (logged.settings if logged else {})
+        backend, temperature = self._config.get("model"), finite(settings.get(_TEMPERATURE))
+        if temperature and str(asked.get("do_sample")).casefold() == "false" and backend in _GREEDY_UNLESS_ASKED:
+            concerns.append(
+                not_applied(_TEMPERATURE, temperature, "do_sample is off, so decoding may have been greedy")
+            )
+        if backend == "openai-chat-completions" and self._is_overridden():
+            message = "For a model with this name, the harness sends temperature 1 and no stop, whatever is set."
+            concerns.append(note(message, "To send other values, run with --model local-chat-completions."))
+            settings |= {_TEMPERATURE: 1, "generation.stop": []}
+        return settings
+
+    def _is_overridden(self) -> bool:
+        name = str(self._common["model.name"])
+        version = tuple(int(part) for part in re.findall(r"\d{1,4}", str(self._common["harness.version"]))[:4])
+        return "o1" in name or (version >= (0, 4, 9, 2) and any(part in name for part in ("5", "o3", "o4")))
+
+    def _model_name(self) -> Any:
+        """`config.model` is the backend, except in the files of the first Open LLM Leaderboard."""
+        keys = ("peft", "delta", "pretrained", "model", "path", "engine", "model_name")
+        named = first(*map(self._arguments.get, keys), self._document.get("model_name"), self._config.get("model_name"))
+        return named or (self._config.get("model") if "/" in str(self._config.get("model")) else None)
+
+    def _ancestors(self, task: str) -> list[str]:
+        chain = [task]
+        while (group := self._parents.get(chain[-1])) and len(chain) < 20:
+            if group in chain:
+                return []
+            chain.append(group)
+        return chain[1:]
+
+    def _tasks_in(self, group: str) -> list[str]:
+        found, seen = [group], {group}
+        for member in found:
+            fresh = [child for child in self.children.get(member, ()) if child not in seen]
+            seen.update(fresh)
+            found += fresh
+        return [member for member in found if not self.children.get(member)]
+
+    def _total(self, tasks: list[str], kind: str) -> int | None:
+        counts = [whole(mapping(self._document, "n-samples", task).get(kind)) for task in tasks]
+        return sum(filter(None, counts)) if counts and None not in counts else None
+
+
+def _scores(row: dict[str, Any]) -> dict[str, Any]:
+    return {
+        key: value
+        for key, value in row.items()
+        if key.strip() and key not in _NOT_METRICS and not key.partition(",")[0].endswith("_stderr")
+    }
+
+
+def _children(document: dict[str, Any]) -> dict[str, list[str]]:
+    if "group_subtasks" in document:
+        return {
+            group: [str(task) for task in listed(tasks) if task != group]
+            for group, tasks in mapping(document, "group_subtasks").items()
+        }
+    children: dict[str, list[str]] = {group: [] for group in mapping(document, "groups")}
+    for task, config in mapping(document, "configs").items():  # early 0.4 names a task's groups in its config
+        groups = mapping(config).get("group")
+        for group in groups if isinstance(groups, list) else [groups]:
+            children.get(str(group), []).append(task)
+    for group in list(children):  # and leaves a group of groups to be told by its name
+        children[group] = children[group] or [other for other in children if other.startswith(f"{group}_")]
+    return children
+
+
+def _parsed(arguments: Any) -> dict[str, Any]:
+    """`a=1,b=2`, or the same as an object."""
+    if not isinstance(arguments, str):
+        return mapping(arguments)
+    pairs = (pair.partition("=") for pair in arguments.split(","))
+    return {key.strip(): value.strip(" '\"") for key, equals, value in pairs if equals and value.strip() != "None"}
+
+
+def _is_a_mean(config: dict[str, Any], metric: str) -> bool:
+    spec = next((spec for spec in mappings(config.get("metric_list")) if spec.get("metric") == metric), {})
+    return spec.get("aggregation", "mean" if metric in _SHARES else None) in ("mean", "nanmean")

@@ -1,0 +1,212 @@
+"""CSV, TSV and Excel tables: long, wide, or with the models across the top. One claim for each score."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+
+from procure.contract.errors import InputError
+from procure.contract.filed import FiledClaim
+from procure.contract.values import stated
+from procure.contract.wording import quote, shorten, some
+from procure.files.limits import MOST_TABLE_SCORES
+from procure.files.tables import Row, Table, read_tables
+from procure.formats.base import Fields, Found, NotResultsError, ResultFile
+from procure.formats.credentials import without_secrets
+from procure.formats.loose import is_aggregate
+from procure.formats.table_cells import Numbers, Score, is_blank, scores_in
+from procure.formats.table_layout import (
+    BENCHMARK,
+    METRIC,
+    MODEL,
+    SCORE,
+    STDERR,
+    VENDOR,
+    Layout,
+    N,
+    chosen_fields,
+    layout_of,
+)
+
+_SHOTS = re.compile(r"[(,]? ?\b(\d{1,3}|zero)[- ]?shots?\b ?,?", re.I)
+_PASS_AT = re.compile(r"\(? ?\bpass ?@ ?(\d{1,4}) ?\)?", re.I)
+_PERCENT = re.compile(r"[(\[](?:in )?%[)\]]|,? ?(?:in )?%$")
+_COUNTS = (N, "benchmark.size", "generation.max_tokens")
+_NOT_DATA = re.compile(r"#(?:REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!)")
+
+
+def read_table(_: None, file: ResultFile) -> Iterator[Found]:
+    chosen = chosen_fields(file.batch.columns)
+    sheets, others = [], []
+    for table in read_tables(file.data, file.source.path):
+        try:
+            sheets.append(_Sheet(table, layout_of(table, chosen, file.source.path), file))
+        except NotResultsError as error:
+            others.append((table, error))
+    if others and not sheets:
+        raise max(others, key=lambda other: len(other[0].rows))[1]
+    if sum(sheet.size for sheet in sheets) > MOST_TABLE_SCORES:
+        raise file.error(f"has more than the limit of {MOST_TABLE_SCORES:,} scores", "Split it.")
+    if skipped := some(quote(table.sheet) for table, _ in others if table.rows):
+        file.batch.notices.append(f"{file.source.path}: no results were found on the sheet {skipped}.")
+    for sheet in sheets:
+        yield from sheet.claims()
+
+
+class _Sheet:
+    def __init__(self, table: Table, layout: Layout, file: ResultFile) -> None:
+        self._table, self._layout, self._file = table, layout, file
+        self.size = sum(bool(_cell(row, column)) for row in layout.rows for column in layout.scores)
+        self._named = {column: _described(layout.heading(column)) for column in layout.scores}
+
+    def claims(self) -> Iterator[Found]:
+        layout = self._layout
+        columns = (*layout.scores, *layout.stderrs.values())
+        written = (s.number for row in layout.rows for column in columns for s in scores_in(_cell(row, column)))
+        numbers = Numbers(written, self._table.separator)
+        if layout.ignored:
+            self._file.batch.notices.append(
+                f"{self._file.source.path}: not read as scores: {some(map(quote, layout.ignored), 6)}."
+                " To choose the columns, use --column score=HEADING,HEADING."
+            )
+        return _with_aggregates_linked([found for row in layout.rows for found in self._of_row(row, numbers)])
+
+    def _of_row(self, row: Row, numbers: Numbers) -> Iterator[Found]:
+        layout = self._layout
+        if len(row.cells) > len(layout.header.cells):
+            advice = "Give that column a heading, or put quotes round a cell that holds the separator."
+            yield self._file.error("has more cells than there are headings", advice, self._table.place(row))
+            return
+        fields = self._row_fields(row, numbers)
+        if is_aggregate(str(fields.get(MODEL))):
+            return  # a summary of the rows above, not a model
+        for column, kind in layout.scores.items():
+            cell, place = _cell(row, column), self._place(row, column)
+            if not is_blank(cell):
+                yield from self._of_cell(cell, fields | self._column_fields(row, column, fields), place, numbers)
+            elif kind == "score" and len(layout.scores) == 1 and sum(map(bool, row.cells)) > 1:
+                yield self._filed(place, fields)  # a row that lacks its score gets a finding
+
+    def _of_cell(self, cell: str, fields: Fields, place: str, numbers: Numbers) -> Iterator[Found]:
+        scores = scores_in(cell)
+        if not scores:
+            what = "a formula error" if _NOT_DATA.fullmatch(cell) else "not a score"
+            yield self._file.error(f"{quote(cell)} is {what}", "Write the number, or leave the cell empty.", place)
+        for number, score in enumerate(scores, 1):
+            own_place = place if len(scores) == 1 else f"{place}, score {number}"
+            try:
+                yield self._filed(own_place, fields | _score_fields(score, fields, cell, numbers))
+            except ValueError as error:
+                yield self._file.error(str(error), "Write it with a decimal point and no thousands mark.", own_place)
+
+    def _filed(self, place: str, fields: Fields) -> Found:
+        claim = {path: value for path, value in fields.items() if path != VENDOR}
+        return self._file.filed(place, claim, vendor=stated(fields.get(VENDOR)))
+
+    def _row_fields(self, row: Row, numbers: Numbers) -> Fields:
+        layout = self._layout
+        fields: Fields = {path: cell for path, column in layout.fields.items() if (cell := _cell(row, column))}
+        if layout.fallback_name is not None and MODEL not in fields:
+            fields[MODEL] = _cell(row, layout.fallback_name)
+        if shots := _SHOTS.fullmatch(fields.get("prompt.few_shot", "")):
+            fields["prompt.few_shot"] = _shot_count(shots)
+        elif not re.fullmatch(r"[\d.,]*", fields.get("prompt.few_shot", "")):
+            del fields["prompt.few_shot"]  # "few" is no count
+        for path in _COUNTS:
+            if re.fullmatch(r"[1-9]\d{0,2}(?:\.\d{3})+", fields.get(path, "")) and numbers.has_decimal_commas:
+                fields[path] = fields[path].replace(".", "")
+        for path in ("prompt.system", "prompt.template"):
+            if fields.get(path) == '""':
+                fields[path] = ""
+        if "notes" in fields:
+            fields["notes"] = without_secrets(fields["notes"])
+        if BENCHMARK in fields:
+            name, implied = _described(fields[BENCHMARK])
+            fields = implied | fields | {BENCHMARK: name}
+        return fields
+
+    def _column_fields(self, row: Row, column: int, of_the_row: Fields) -> Fields:
+        kind, (name, implied) = self._layout.scores[column], self._named[column]
+        fields = {path: value for path, value in implied.items() if kind == "benchmark" or path not in of_the_row}
+        if kind != "score":
+            path = {"benchmark": BENCHMARK, "metric": METRIC, "model": MODEL}[kind]
+            fields[path] = name or implied.get(METRIC)
+        if column in self._layout.stderrs:
+            fields[STDERR] = _cell(row, self._layout.stderrs[column])
+        return fields
+
+    def _place(self, row: Row, column: int) -> str:
+        headings = self._layout.header.cells
+        heading = shorten(self._layout.heading(column), 60)
+        is_clear = heading == self._layout.heading(column) and headings.count(headings[column]) == 1
+        return f"{self._table.place(row)}, column {heading if is_clear else f'{column + 1} ({heading})'}"
+
+
+def _cell(row: Row, column: int) -> str:
+    return row.cells[column].strip() if column < len(row.cells) else ""
+
+
+def _shot_count(found: re.Match[str]) -> int:
+    return int(found[1]) if found[1].isdigit() else 0
+
+
+def _described(label: str) -> tuple[str, Fields]:
+    """A name less what it says about the set-up, as in `MMLU (5-shot)`, and what that is."""
+    implied: Fields = {}
+    label = " ".join(label.split())[:300]
+    if shots := _SHOTS.search(label):
+        implied["prompt.few_shot"] = _shot_count(shots)
+        label = f"{label[: shots.start()]} {'(' * shots[0].startswith('(')}{label[shots.end() :]}"
+    if attempts := _PASS_AT.search(label):
+        implied[METRIC] = f"pass@{attempts[1]}"
+        label = label.replace(attempts[0], " ")
+    if _PERCENT.search(label):
+        implied["result.unit"] = "percent"
+        label = _PERCENT.sub("", label)
+    return " ".join(re.sub(r"\( *\)", "", label).split()).strip(" ,"), implied
+
+
+def _score_fields(score: Score, fields: Fields, cell: str, numbers: Numbers) -> Fields:
+    value = numbers.read(score.number)
+    own: Fields = {SCORE: value} | _described(score.remark or "")[1]
+    if score.percent:
+        own["result.unit"] = "percent"
+    if score.label:
+        own["scorer.name" if METRIC in fields else METRIC] = score.label
+    if spread := scores_in(fields.get(STDERR) or ""):
+        own[STDERR] = numbers.read(spread[0].number)
+    # A margin may be an interval or a deviation, and 8/10 a count or a rating, so neither is taken for more.
+    if score.out_of:
+        own |= {"result.minimum": 0, "result.maximum": score.out_of}
+    if score.margin or score.out_of or score.remark:
+        own["notes"] = " ".join(filter(None, (fields.get("notes"), f"Written as {' '.join(cell.split())}.")))
+    return own
+
+
+def _with_aggregates_linked(found: list[Found]) -> Iterator[Found]:
+    """A model's `Average` is the whole of its other scores: those in its row, or else those in the table."""
+    wholes: dict[tuple[object, ...], list[FiledClaim]] = defaultdict(list)
+    for filed in found:
+        if isinstance(filed, FiledClaim) and _is_a_whole(filed):
+            for scope in _scopes(filed):
+                wholes[scope].append(filed)
+    for filed in found:
+        if isinstance(filed, InputError) or _is_a_whole(filed):
+            yield filed
+            continue
+        above = next((wholes[scope] for scope in _scopes(filed) if len(wholes.get(scope, ())) == 1), None)
+        yield replace(filed, part_of=above[0].place) if above else filed
+
+
+def _is_a_whole(filed: FiledClaim) -> bool:
+    benchmark = filed.claim.benchmark
+    return is_aggregate(benchmark.subset or benchmark.name or "")
+
+
+def _scopes(filed: FiledClaim) -> list[tuple[object, ...]]:
+    """Where to look for a score's whole, nearest first."""
+    benchmark, who = filed.claim.benchmark, (filed.vendor, filed.claim.model.name)
+    within: list[tuple[object, ...]] = [(*who, benchmark.name, filed.claim.result.metric)] if benchmark.subset else []
+    if benchmark.subset and _is_a_whole(filed):
+        return within
+    return [*within, (*who, filed.place.partition(", column ")[0]), who]
