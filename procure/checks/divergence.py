@@ -16,6 +16,8 @@ from procure.contract.policy import Rules
 from procure.contract.wording import percent, some
 
 _ANY = "*any*"
+# Two files' averages are of different things, whatever they are called.
+_NOT_BENCHMARKS = ("all", "average", "avg", "mean", "overall", "total", "meanscore", "averagescore", "overallscore")
 _REMEDY = "Ask which set-up the offer matches. Both claims stay on record."
 
 Party = str | None
@@ -72,6 +74,8 @@ def _subject(case: Case) -> tuple[object, ...] | None:
     model, benchmark, result = case.claim.model, case.claim.benchmark, case.claim.result
     name = case.suite.name if case.suite and case.marks else benchmark.name
     if not model.name or not name or (result.score is None and case.marks is None):
+        return None
+    if name_key(name) in _NOT_BENCHMARKS:
         return None
     metric = metric_key(result.metric) if result.metric else "accuracy" if case.marks else None
     # A unit is part of the metric: perplexity per token is not perplexity per word.

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from datetime import date
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
@@ -60,6 +61,10 @@ class _Checker:
         self._findings = lru_cache(maxsize=4096)(self._ordered_findings)
 
     def open_case(self, filed: FiledClaim, suite: Suite | None) -> Case:
+        if suite and filed.concerns:
+            from procure.checks.matching import doubted_settings
+
+            filed = replace(filed, concerns=(*filed.concerns, *doubted_settings(filed, suite)))
         if suite and any(sample.messages or sample.input for sample in filed.claim.samples or ()):
             filed = self._aligned(filed, suite)
         filed = self._declarations.apply(filed)

@@ -1,19 +1,25 @@
 """Ties a harness's samples to a suite's tasks by content, and reads the prompt off what was really sent."""
 
 import json
+import re
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import lru_cache
 
-from procure.checks.settings import same_text
+from procure.checks.settings import locked_settings, same_text
 from procure.contract.claim import Prompt
+from procure.contract.fields import value_at
 from procure.contract.filed import FiledClaim
 from procure.contract.finding import Concern
 from procure.contract.prompts import preamble, render_input
 from procure.contract.sample import Message, Sample
 from procure.contract.suite import Suite, Task
+from procure.contract.values import PROVIDER_DEFAULT
 from procure.contract.wording import count, quote
 
 _TAIL = 24
+_WORD_OR_SIGN = re.compile(r"[A-Za-z0-9]+|\S")
 
 
 class TaskIndex:
@@ -30,6 +36,8 @@ class TaskIndex:
                 self._by_text[text].append(task)
             self._by_tail[own[-_TAIL:]].add(own)
         self._tail_lengths = sorted({len(tail) for tail in self._by_tail}, reverse=True)
+        # A log's claims, one for each metric, all have the same prompts.
+        self._last_inside = lru_cache(maxsize=100_000)(self._search)
 
     def candidates(self, sample: Sample) -> list[Task]:
         """More than one only where the suite repeats an input."""
@@ -40,9 +48,9 @@ class TaskIndex:
                 return self._by_text[text]
         return next((self._by_text[found] for text in texts if (found := self._last_inside(text))), [])
 
-    def _last_inside(self, text: str) -> str | None:
+    def _search(self, text: str) -> str | None:
         """Worked examples come first in a prompt, so the task is the one that ends last."""
-        for end in range(len(text), 0, -1):
+        for end in reversed([word.end() for word in _WORD_OR_SIGN.finditer(text)]):
             for length in self._tail_lengths:
                 inputs = self._by_tail.get(text[max(0, end - length) : end], ())
                 if found := [
@@ -59,7 +67,8 @@ def aligned(filed: FiledClaim, index: TaskIndex) -> FiledClaim:
     known = [sample for sample in samples if sample.task_id in suite.tasks_by_id]
     before = preamble(suite.spec.prompt)
     differences: dict[str, list[tuple[str, str]]] = defaultdict(list)
-    for sample in known:
+    # A call that failed may have stopped before its prompt was built.
+    for sample in (sample for sample in known if sample.status != "error"):
         expected = (*before, Message("user", index.prompts[sample.task_id or ""]))
         for path, sent in _differences(sample.messages, expected) if sample.messages else ():
             differences[path].append((sample.task_id or "", sent))
@@ -79,6 +88,21 @@ def aligned(filed: FiledClaim, index: TaskIndex) -> FiledClaim:
         )
     concerns = tuple(_concern(path, found, suite) for path, found in differences.items())
     return replace(filed, claim=claim.model_copy(update=update), concerns=filed.concerns + concerns)
+
+
+def doubted_settings(filed: FiledClaim, suite: Suite) -> Iterator[Concern]:
+    """A reader's note on a generation setting says that it varied, or may not have reached the model.
+
+    One that was not sent is harmless only where the suite lets the provider choose.
+    """
+    locked = locked_settings(suite)
+    for concern in filed.concerns:
+        path = concern.field or ""
+        if concern.code == "source_note" and path.startswith("generation."):
+            may_be_unset = PROVIDER_DEFAULT in locked.get(path, (PROVIDER_DEFAULT,))
+            if not may_be_unset or value_at(filed.claim, path) is None:
+                message = f"The log does not show that every call had the suite's {path}."
+                yield Concern("config_mismatch", path, message, "Ask the vendor for a run with the locked settings.")
 
 
 def _renamed(samples: tuple[Sample, ...], index: TaskIndex) -> tuple[Sample, ...]:

@@ -27,7 +27,8 @@ if TYPE_CHECKING:
 EXTRAS = "procure"
 """The key under which an export keeps, as JSON text, what the schema has no place for."""
 _LEADERBOARD_TABLE = re.compile(r"leaderboard|results|contents", re.I)
-_FILE_CONCERNS = ("source_note", "source_conflict", "incomplete_run")
+FILE_CONCERNS = ("source_note", "source_conflict", "incomplete_run")
+SECTIONS = ("model", "reporter", "benchmark", "harness", "prompt", "generation", "protocol", "scorer", "result")
 Sections = dict[str, Any]
 
 
@@ -312,15 +313,15 @@ def _with_extras(filed: FiledClaim, extras: dict[str, Any], index: int, file: Re
     values = filed.claim.model_dump(mode="json", exclude={"samples"}, exclude_none=True)
     for path, value in mapping(extras, "claim").items():
         section, _, name = path.partition(".")
-        if name and path != "result.score":
+        if name and section in SECTIONS and path != "result.score":
             values.setdefault(section, {})[name] = value
-        elif not name and section not in (*_SECTION_TYPES, "result", "samples"):
+        elif not name and section not in (*SECTIONS, "samples"):
             values[section] = value
     claim = validate(Claim, values, file=file.source.path, place=filed.place)
     concerns = (
         Concern(code, text(field), str(message), str(remedy), "warning" if mild and code == "incomplete_run" else None)
         for code, field, message, remedy, mild in listed(extras.get("concerns"))
-        if code in _FILE_CONCERNS
+        if code in FILE_CONCERNS
     )
     parent = whole(extras.get("part_of"))
     return replace(

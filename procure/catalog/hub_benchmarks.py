@@ -1,0 +1,159 @@
+"""Starts a suite from a Hugging Face benchmark's `eval.yaml` and a local copy of its data."""
+
+import os
+import random
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+from procure.catalog.hub_settings import Settings
+from procure.catalog.locations import SUITE_FILE
+from procure.catalog.scaffold import TASK_FILE, NewSuite, task_lines
+from procure.contract.errors import InputError
+from procure.contract.prompts import LETTERS
+from procure.contract.suite import Task
+from procure.contract.validation import validate
+from procure.contract.values import as_json
+from procure.contract.wording import quote, some, suggest
+from procure.files.documents import read_document
+from procure.files.tables import read_tables
+from procure.files.text import read_bytes
+from procure.files.writing import write_file
+from procure.files.yaml_text import dump_yaml
+from procure.formats.detection import opens_as_json, rows_in
+from procure.formats.loose import listed, mapping, mappings
+
+Record = dict[str, Any]
+
+
+class ImportedSuite(NewSuite):
+    not_carried_over: tuple[str, ...]
+    """Each way in which the suite differs from the benchmark, so that its scores are not the Hub's."""
+
+
+def import_suite(
+    definition: str | os.PathLike[str],
+    folder: str | os.PathLike[str],
+    *,
+    data: str | os.PathLike[str],
+    task: str | None = None,
+    not_measured: Sequence[str] = (),
+) -> ImportedSuite:
+    """Writes `suite.yaml` and `tasks.jsonl`. `data` is JSONL, JSON, CSV or Excel; `task` picks one of several."""
+    definition, folder = Path(definition), Path(folder)
+    for path in (folder / SUITE_FILE, folder / TASK_FILE):
+        if os.path.lexists(path):
+            raise InputError("already exists", file=path, advice="Choose a new folder for the suite.")
+    benchmark = as_json(read_document(definition))
+    entry = _chosen(benchmark, task, definition)
+    settings = Settings(benchmark, entry, definition)
+    tasks = _tasks(Path(data), entry, settings)
+    description = " ".join(str(benchmark.get("description") or "").split())
+    spec = {
+        "format": "procure.suite/1",
+        "name": folder.resolve().name,
+        "version": "1.0",
+        "purpose": {
+            "measures": description or "TODO: what a score on this suite tells you",
+            "not_measured": list(not_measured) or ["TODO: what it does not, such as safety or other languages"],
+        },
+        "benchmark": {"name": benchmark.get("name"), "split": entry.get("split")},
+        "tasks": TASK_FILE,
+    } | settings.as_suite()
+    remarks = "".join(f"# Not carried over: {' '.join(loss.split())}\n" for loss in settings.losses)
+    write_file(folder / TASK_FILE, task_lines(tasks))
+    write_file(folder / SUITE_FILE, remarks + dump_yaml(spec))
+    owed = {
+        "purpose.measures": not description,
+        "purpose.not_measured": not not_measured,
+        "scorer.judge": "judge" in settings.scorer,
+    }
+    return ImportedSuite(
+        folder=str(folder),
+        tasks=len(tasks),
+        scorer=settings.scorer["name"],
+        to_do=tuple(key for key in owed if owed[key]),
+        not_carried_over=tuple(settings.losses),
+    )
+
+
+def _chosen(benchmark: Record, task: str | None, file: Path) -> Record:
+    entries = mappings(benchmark.get("tasks"))
+    if not entries:
+        raise InputError('is not a benchmark\'s eval.yaml: it has no "tasks"', file=file, advice="Check the path.")
+    ids = [str(entry.get("id")) for entry in entries]
+    if task is None and len(entries) > 1:
+        raise InputError(f"defines several tasks: {some(ids, 12)}", file=file, advice="Choose one with --task.")
+    if task is not None and task not in ids:
+        raise InputError(f"has no task {quote(task)}", file=file, advice=suggest(task, ids))
+    entry = entries[ids.index(task) if task else 0]
+    # Some definitions keep what their tasks share at the top.
+    entry = {key: benchmark[key] for key in ("field_spec", "solvers", "scorers") if key in benchmark} | entry
+    if "input" not in mapping(entry, "field_spec"):
+        advice = "Start from the data instead: procure suite init FOLDER --tasks FILE."
+        raise InputError("does not say which column is the input", file=file, place="field_spec", advice=advice)
+    return entry
+
+
+def _tasks(path: Path, entry: Record, settings: Settings) -> list[Task]:
+    tasks: dict[str, Task] = {}
+    for number, (place, record) in enumerate(_records(path), 1):
+        try:
+            values = _values(record, entry, settings, number)
+        except KeyError as error:
+            cause = f"has no column {quote(error.args[0])}, which the definition uses"
+            raise InputError(cause, file=path, place=place, advice=suggest(str(error.args[0]), record)) from None
+        task = validate(Task, values, file=path, place=place)
+        if tasks.setdefault(task.id, task) is not task:
+            raise InputError(f"duplicate id {quote(task.id)}", file=path, place=place, advice="Give each its own id.")
+    if not tasks:
+        raise InputError("holds no tasks", file=path, advice="Check that this is the benchmark's data.")
+    return list(tasks.values())
+
+
+def _records(path: Path) -> Iterator[tuple[str, Record]]:
+    data = read_bytes(path)
+    if data.startswith(b"PAR1"):
+        advice = "Save it as JSON Lines, for example with Dataset.to_json from the datasets library."
+        raise InputError("is a Parquet file", file=path, advice=advice)
+    if opens_as_json(data):
+        yield from ((f"item {number}", row) for number, row in enumerate(rows_in(data, path), 1))
+        return
+    for table in read_tables(data, path)[:1]:
+        header = next((row for row in table.rows if len(row.cells) > 1), None)  # rows above it are titles
+        names = [cell.strip() for cell in header.cells] if header else []
+        for row in (row for row in table.rows if header and row.number > header.number):
+            if len(row.cells) > len(names):
+                advice = "Put quotes round a cell that holds the separator."
+                raise InputError("has more cells than headings", file=path, place=table.place(row), advice=advice)
+            yield table.place(row), dict.fromkeys(names, "") | dict(zip(names, row.cells, strict=False))
+
+
+def _values(record: Record, entry: Record, settings: Settings, number: int) -> Record:
+    fields = {key: value for key, value in mapping(entry, "field_spec").items() if value is not None}
+    named = fields.get("choices")
+    choices = [record[str(name)] for name in named] if isinstance(named, list) else named and record[str(named)]
+    column = str(fields.get("target", "target"))
+    target = column.removeprefix("literal:") if column.startswith("literal:") else record[column]
+    if isinstance(choices, list):
+        if str(target).isdecimal() and int(target) < min(len(choices), len(LETTERS)):
+            target = LETTERS[int(target)]
+        if entry.get("shuffle_choices"):
+            choices, target = _shuffled(choices, target, number)
+    item = record[str(fields["input"])]
+    return {
+        "id": record[str(fields["id"])] if "id" in fields else f"task-{number:04}",
+        "input": {"prompt": item} | {name: record[name] for name in settings.variables} if settings.variables else item,
+        "target": target,
+        "choices": choices,
+        "metadata": {str(name): record[str(name)] for name in listed(fields.get("metadata"))} or None,
+    }
+
+
+def _shuffled(choices: list[Any], target: Any, seed: int) -> tuple[list[Any], Any]:
+    """Such a benchmark keeps the right answer first, so left as it is, every answer would be A."""
+    generator = random.Random(seed)
+    order = sorted(range(len(choices)), key=lambda _: generator.random())
+    letters = list(LETTERS[: len(choices)])
+    is_letter = target in letters and len(choices) <= len(LETTERS)
+    return [choices[index] for index in order], letters[order.index(letters.index(target))] if is_letter else target

@@ -1,0 +1,99 @@
+"""Writes claims and suites in other tools' formats."""
+
+import os
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Literal
+
+from procure.catalog.suites import SuiteLike, load_suite
+from procure.contract.base import Record
+from procure.contract.errors import InputError
+from procure.contract.wording import quote, suggest
+from procure.files.text import read_bytes
+from procure.files.writing import write_file
+from procure.formats.exports.base import Written
+from procure.formats.exports.eee import write_records
+from procure.formats.exports.harness_task import HarnessTask
+from procure.formats.exports.hugging_face import write_eval_results
+from procure.formats.exports.inspect_task import write_inspect_task
+from procure.formats.exports.lm_eval_task import write_lm_eval_task
+from procure.formats.reading import Results, read_results
+
+_HARNESSES = {"inspect": write_inspect_task, "lm-eval": write_lm_eval_task}
+
+
+class Export(Record):
+    """What `export` and `export_suite` wrote."""
+
+    folder: str
+    files: tuple[str, ...]
+    """Relative to the folder."""
+    count: int
+    """Claims, or a suite's tasks."""
+    left_out: tuple[str, ...]
+    """Claims that the format cannot hold, each with the reason."""
+    errors: tuple[str, ...]
+    """Files and claims that could not be read. They do not keep the others from being written."""
+    notes: tuple[str, ...]
+    command: str | None
+    """How to run an exported suite, from its folder."""
+
+
+def export(
+    results: Results,
+    folder: str | os.PathLike[str],
+    *,
+    to: Literal["eee", "hf"],
+    dataset: str | None = None,
+    task: str | None = None,
+    columns: Mapping[str, str] | None = None,
+) -> Export:
+    """Writes results of any format as Every Eval Ever records, or as Hugging Face `.eval_results`.
+
+    `dataset` and `task` are the benchmark's ids on the Hub, where those differ from its name in the results.
+    """
+    _require_known(to, ["eee", "hf"])
+    if to == "eee" and (dataset or task):
+        raise InputError("--dataset and --task are ids on Hugging Face", advice="Use them only with --to hf.")
+    reading = read_results(results, columns=columns)
+    if not reading.claims:
+        raise reading.errors[0]
+    claims = reading.claims
+    written = write_records(claims, datetime.now(UTC)) if to == "eee" else write_eval_results(claims, dataset, task)
+    if not written.files:
+        raise InputError(f"no claim can be written. {written.left_out[0]}")
+    written.notes[:0] = reading.notices
+    # A record is named for its claims, so only an earlier export of the same claims is replaced.
+    return _saved(written, Path(folder), replace=to == "eee", errors=tuple(map(str, reading.errors)))
+
+
+def export_suite(
+    suite: SuiteLike, folder: str | os.PathLike[str], *, to: Literal["inspect", "lm-eval"], hidden: bool = False
+) -> Export:
+    """Writes a task that the harness runs as it is. It holds the answers; `hidden` adds the hidden tasks too."""
+    _require_known(to, list(_HARNESSES))
+    written = _HARNESSES[to](HarnessTask(load_suite(suite), with_hidden=hidden))
+    return _saved(written, Path(folder), replace=False, errors=())
+
+
+def _require_known(name: str, known: list[str]) -> None:
+    if name not in known:
+        raise InputError(f"cannot export to {quote(name)}", advice=suggest(name, known))
+
+
+def _saved(written: Written, folder: Path, *, replace: bool, errors: tuple[str, ...]) -> Export:
+    for name, content in written.files.items():
+        if not replace and os.path.lexists(folder / name) and read_bytes(folder / name) != content.encode():
+            raise InputError("already exists, with other content", file=folder / name, advice="Choose a new folder.")
+    for name, content in written.files.items():
+        write_file(folder / name, content)
+    return Export(
+        folder=str(folder),
+        files=tuple(written.files),
+        count=written.count,
+        left_out=tuple(written.left_out),
+        errors=errors,
+        notes=tuple(written.notes),
+        command=written.command,
+    )
