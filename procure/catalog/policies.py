@@ -50,7 +50,7 @@ def _load(path: Path, extended_by: tuple[Path, ...]) -> Policy:
         name: tuple(
             field
             for field in dict.fromkeys((*getattr(parent, name, ()), *getattr(own, name)))
-            if field not in own.waive
+            if not {field, field.partition(".")[0]} & set(own.waive)
         )
         for name in REQUIREMENT_LISTS
     }

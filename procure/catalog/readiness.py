@@ -35,6 +35,8 @@ def cautions(spec: SuiteSpec, tasks: Sequence[Task]) -> list[str]:
         notes.append(f"The same input appears in more than one task, and so counts more than once: {some(repeated)}.")
     if leaked := [task_id for task_id, prompt in prompts.items() if prompt in examples]:
         notes.append(f"A few-shot example gives away the answer to {some(leaked)}.")
+    if unfinished := [task.id for task in tasks if str(task.target).casefold() in ("tbd", "todo", "?", "n/a")]:
+        notes.append(f"The target looks like a placeholder in {some(unfinished)}.")
     return notes
 
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -59,6 +60,8 @@ class NewSuite(Record):
     folder: str
     tasks: int
     scorer: str
+    not_sent: tuple[str, ...] = ()
+    """Columns kept as metadata, which the model never sees."""
     to_do: tuple[str, ...]
     """The keys of suite.yaml that must be filled in before it can be locked."""
 
@@ -103,7 +106,13 @@ def init_suite(
     write_file(folder / TASK_FILE, task_lines(items))
     write_file(folder / SUITE_FILE, text)
     owed = {"purpose.measures": not measures, "purpose.not_measured": not not_measured, "scorer.judge": scorer == JUDGE}
-    return NewSuite(folder=str(folder), tasks=len(items), scorer=scorer, to_do=tuple(key for key in owed if owed[key]))
+    return NewSuite(
+        folder=str(folder),
+        tasks=len(items),
+        scorer=scorer,
+        not_sent=tuple(dict.fromkeys(name for task in items for name in task.metadata or ())),
+        to_do=tuple(key for key in owed if owed[key]),
+    )
 
 
 def task_lines(tasks: Sequence[Task]) -> str:
@@ -125,7 +134,8 @@ def _fitting_scorer(tasks: Sequence[Task]) -> str:
     """The first scorer that reads nearly every target. The odd one out is then reported by `suite lock`."""
     if all(task.choices for task in tasks):
         return "multiple_choice"
-    for name in ("json_fields", "numeric"):
+    units = {re.sub(r"[\W\d]|s$", "", str(task.target)).casefold() for task in tasks} - {""}
+    for name in ("json_fields", "numeric") if len(units) < 2 else ("json_fields",):  # 5 days is not 5 years
         scorer = build_scorer(ScorerSpec(name=name), newest_version(name), tasks)
         unreadable = 0
         for task in tasks:

@@ -8,7 +8,7 @@ from typing import Any
 from procure.contract.errors import InputError
 from procure.contract.suite import Task
 from procure.contract.validation import validate
-from procure.contract.values import as_keyword
+from procure.contract.values import as_keyword, as_number
 from procure.contract.wording import closest, quote, some, suggest
 from procure.files.json_text import parse_json, parse_json_lines
 from procure.files.tables import Row, Table, read_tables
@@ -23,10 +23,13 @@ _COLUMN_NAMES = {
     "target": "answer expected expected_answer expected_output correct_answer label gold reference ground_truth output",
     "slice": "category topic type",
     "cluster": "group",
-    "hidden": "held_out private",
+    "context": "passage background",
+    "hidden": "held_out heldout holdout hold_out hidden_from_vendors private",
     "choices": "options",
     "metadata": "",
 }
+_WITH_COMMA = re.compile(r"[-−]?(?:\d+|\d{1,3}(?:\.\d{3})+)(?:,\d+)?")
+_OPTION_COLUMN = re.compile(r"(?:(?:option|choice)[ _]?)?[a-j]", re.I)
 _ROWS_BEFORE_HEADER = 20
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!)")
 
@@ -43,10 +46,14 @@ def import_tasks(path: Path, columns: Columns, sheet: str | None = None) -> tupl
     records = list(_json_records(data, path) if _is_json(data, path) else _table_records(data, path, columns, sheet))
     fields = _match_columns(list(dict.fromkeys(name for _, record in records for name in record)), columns, path)
     width = max(4, len(str(len(records))))
-    renamed = (
+    renamed = [
         (place, _renamed(record, fields, f"task-{number:0{width}}", path, place))
         for number, (place, record) in enumerate(records, 1)
-    )
+    ]
+    for (_, task), target in zip(
+        renamed, _with_decimal_points([task.get("target") for _, task in renamed]), strict=True
+    ):
+        task["target"] = target
     return _tasks(renamed, path)
 
 
@@ -156,15 +163,35 @@ def _match_columns(names: list[str], chosen: Columns, path: Path) -> dict[str, s
                 else f"has no {field} column among {some(names, 10)}"
             )
             raise InputError(cause, file=path, advice=f"Name it: --column {field}=HEADING.")
-    if typo := next((name for name in names if name not in fields and closest(name, ["hidden"])), None):
+    if typo := next((name for name in names if name not in fields and _looks_like_hidden(name)), None):
         advice = "Rename it, or pass --column hidden=HEADING; otherwise these tasks would be shown to vendors."
         raise InputError(f'the column {quote(typo)} looks like "hidden"', file=path, advice=advice)
     return fields
 
 
+def _looks_like_hidden(name: str) -> bool:
+    return bool(closest(name, ["hidden"]) or re.search(r"hidden|hold.?out|held|secret|confidential", name, re.I))
+
+
+def _with_decimal_points(targets: list[Any]) -> list[Any]:
+    """A column in which some comma can only be a decimal one, as in `0,125`, has decimal commas throughout."""
+    texts = [target for target in targets if isinstance(target, str)]
+    if not any(as_number(text) != text for text in texts) or not all(_WITH_COMMA.fullmatch(text) for text in texts):
+        return targets
+    return [target.replace(".", "").replace(",", ".") if isinstance(target, str) else target for target in targets]
+
+
 def _renamed(record: dict[str, Any], fields: dict[str, str], default_id: str, path: Path, place: str) -> dict[str, Any]:
     task: dict[str, Any] = {} if "id" in fields.values() else {"id": default_id}
     task |= {fields[name]: value for name, value in record.items() if name in fields and value not in ("", None)}
+    options = sorted(
+        (name for name in record if name not in fields and _OPTION_COLUMN.fullmatch(name)), key=str.casefold
+    )
+    if len(options) > 1 and "choices" not in task:
+        task["choices"] = [record[name] for name in options if record[name] != ""]
+        record = {name: value for name, value in record.items() if name not in options}
+    if "context" in task and "input" in task:
+        task["input"] = f"{task.pop('context')}\n\n{task['input']}"
     if others := {name: value for name, value in record.items() if name not in fields and value != ""}:
         own = task.get("metadata", {})
         task["metadata"] = (own if isinstance(own, dict) else {"metadata": own}) | others

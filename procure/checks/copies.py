@@ -6,12 +6,13 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from procure.checks.case import Case
-from procure.checks.names import name_key, same_model
+from procure.checks.names import organisation_key, same_model
 from procure.contract.finding import Concern
 from procure.contract.policy import CopyRule
 from procure.contract.wording import percent
 
 _FEWEST_TO_JUDGE = 3
+_PUNCTUATION = re.compile(r"\W+")
 _BARE_JSON = re.compile(r"(?:```(?:json)? ?)?[\[{].*[\]}](?: ?```)?", re.I)
 
 
@@ -53,7 +54,10 @@ def copied_outputs(cases: Sequence[Case], rule: CopyRule) -> Iterator[tuple[int,
 def _author(case: Case) -> _Author:
     filed, model = case.filed, case.claim.model
     return _Author(
-        name_key(filed.vendor) if filed.vendor else filed.source.digest, model.name, model.base, filed.receipt_order
+        organisation_key(filed.vendor) if filed.vendor else filed.source.digest,
+        model.name,
+        model.base,
+        filed.receipt_order,
     )
 
 
@@ -80,4 +84,6 @@ def _telling_outputs(case: Case, min_length: int) -> set[int]:
             is_the_target = task is not None and " ".join(str(task.target).split()) == text
             if not is_the_target and not _BARE_JSON.fullmatch(text):
                 tasks_by_text[text].add(sample.task_id)
-    return {hash(text) for text, task_ids in tasks_by_text.items() if len(task_ids) == 1}
+    return {
+        hash(_PUNCTUATION.sub("", text).casefold()) for text, task_ids in tasks_by_text.items() if len(task_ids) == 1
+    }

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from procure.checks.names import name_key
+from procure.checks.names import organisation_key
 from procure.checks.settings import same_value
 from procure.contract.claim import Claim
 from procure.contract.declaration import Declaration
@@ -26,9 +26,16 @@ class Declarations:
         for vendor, values in self._by_claim.get(filed.id, ()) if self._by_claim else ():
             filed = _filled(filed, vendor, values)
         for vendor, values in self._general:
-            if vendor is None or filed.vendor is None or name_key(vendor) == name_key(filed.vendor):
+            if is_about(vendor, filed):
                 filed = _filled(filed, vendor, values)
         return filed
+
+
+def is_about(vendor: str | None, filed: FiledClaim) -> bool:
+    """Whether a declaration from this vendor covers the claim. One that names nobody may be anyone's."""
+    reporter = filed.claim.reporter
+    named = filed.vendor or (None if reporter.relationship == "third_party" else reporter.organization)
+    return vendor is None or named is None or organisation_key(vendor) == organisation_key(named)
 
 
 def _read(fields: dict[str, Any]) -> dict[str, Any]:

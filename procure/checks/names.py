@@ -3,9 +3,10 @@
 import re
 from functools import lru_cache
 
-_MOVING = "latest|current|newest|stable|default|auto|nightly|main|master|head|live|prod|production|rolling"
+_MOVING = "latest|current|newest|stable|default|auto|nightly|main|master|head|live|prod|production|rolling|preview|beta"
 _MOVING_VERSION = re.compile(
-    rf"(?:refs/heads/)?(?:{_MOVING})(?: (?:version|release))?|.*\b(?:latest|newest)\b.*|.*[@:](?:{_MOVING})"
+    rf"(?:refs/heads/|the )?(?:{_MOVING})(?:[ -](?:{_MOVING}|version|release|model))*|.*\b(?:latest"
+    rf"|newest)\b.*|.*@(?:{_MOVING})"
 )
 _MOVING_NAME = re.compile(r"(?:^|[-:@/ ])(?:latest|newest)\b|[:@/](?:current|auto|stable|nightly)$")
 _HOSTS = (
@@ -32,6 +33,11 @@ _PASS_RATES = frozenset(
         "correct",
     )
 )
+
+
+_SHARE = re.compile(r"(?<![a-z])(?:acc|accuracy|exact_match|pass_rate|success_rate|pass@\d+)(?![a-z])")
+_SEVERAL_TRIES = re.compile(r"(?:(?:pass|maj|cons|best|vote)(?:@|_at_)|best_of_)(\d{1,6})")
+_LEGAL_FORM = re.compile(r",? (?:inc|ltd|limited|llc|plc|pbc|corp|corporation|gmbh|ag|sas|s\.?a|b\.?v)\.?$", re.I)
 
 
 def is_moving_version(version: str) -> bool:
@@ -92,5 +98,22 @@ def is_pass_rate(metric: str, attempts: int) -> bool:
     return key in _PASS_RATES or key == f"pass@{attempts}"
 
 
+def is_a_share(metric: str | None) -> bool:
+    """Whether the metric is some share of tasks passed, such as `acc_norm` or `Accuracy (5-shot)`."""
+    return metric is not None and (metric_key(metric) in _PASS_RATES or bool(_SHARE.search(metric_key(metric))))
+
+
+def tries_implied(metric: str) -> int | None:
+    """The 10 of `pass@10`, `maj@10` or `best of 10`."""
+    match = _SEVERAL_TRIES.search(metric_key(metric))
+    return int(match[1]) if match else None
+
+
+@lru_cache(maxsize=4096)
+def organisation_key(name: str) -> str:
+    """`Acme, Inc.` is Acme."""
+    return name_key(_LEGAL_FORM.sub("", name))
+
+
 def _separated(name: str) -> str:
-    return re.sub(r"[\s_]+", "-", name)
+    return re.sub(r"[\s_.]+", "-", name)

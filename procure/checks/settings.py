@@ -15,8 +15,9 @@ from procure.contract.wording import quote
 _NEUTRAL: dict[str, tuple[Any, ...]] = {
     "top_p": (1,),
     "stop": ((),),
-    "reasoning_effort": (),
-    "reasoning_budget": (),
+    "reasoning_effort": ("none",),
+    "reasoning_budget": (0,),
+    "best_of": (1,),
     "top_k": (0,),
     "min_p": (0,),
     "frequency_penalty": (0,),

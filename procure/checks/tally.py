@@ -45,9 +45,11 @@ def tally_samples(claim: Claim, suite: Suite | None) -> Tally | None:
 
 
 def tasks_owed(claim: Claim, suite: Suite) -> tuple[Task, ...]:
-    """A claim that cites the public digest owes only the public tasks."""
-    cited = (claim.benchmark.suite_digest or "").casefold()
-    return suite.public_tasks if cited == suite.public_digest else suite.tasks
+    """A claim that cites the public digest owes only the public tasks, unless it has answered the others too."""
+    if (claim.benchmark.suite_digest or "").casefold() != suite.public_digest:
+        return suite.tasks
+    answered = {sample.task_id for sample in claim.samples or ()}
+    return suite.tasks if all(task.id in answered for task in suite.tasks if task.hidden) else suite.public_tasks
 
 
 def _arranged(samples: list[Sample], tally: Tally) -> list[Attempts]:

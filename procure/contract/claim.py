@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, field_serializer, field_validator, model_validator
@@ -30,8 +31,22 @@ from procure.contract.values import (
     stated,
 )
 
-_UNIT_SPELLINGS = {"%": "percent", "percentage": "percent", "pct": "percent", "fraction": "proportion"}
+_UNIT_SPELLINGS = {
+    "%": "percent",
+    "percentage": "percent",
+    "pct": "percent",
+    "fraction": "proportion",
+    "ratio": "proportion",
+}
 _UNIT_RANGE = {"proportion": 1.0, "percent": 100.0}
+_GENERATION_SPELLINGS = {
+    **dict.fromkeys(("n", "numbeams", "candidatecount"), "best_of"),
+    **dict.fromkeys(("thinkingbudget", "thinkingbudgettokens", "thinkingconfigthinkingbudget"), "reasoning_budget"),
+    **dict.fromkeys(("effort", "thinkinglevel", "outputconfigeffort"), "reasoning_effort"),
+    **dict.fromkeys(("maxcompletiontokens", "maxoutputtokens", "maxnewtokens"), "max_tokens"),
+    "stopsequences": "stop",
+}
+_NO_JUDGE = ("none", "n/a", "na", "not_applicable", "no", "-", "_", "")
 _NON_FINITE = ("nan", "inf", "-inf", "infinity", "-infinity")
 
 
@@ -80,6 +95,11 @@ class Benchmark(Section):
     size: StatedCount = None
     """How many tasks the split holds, whether or not all were run."""
 
+    @field_validator("suite_digest")
+    @classmethod
+    def _with_its_algorithm(cls, digest: str | None) -> str | None:
+        return f"sha256:{digest}" if digest and re.fullmatch(r"[0-9a-fA-F]{12,64}", digest) else digest
+
 
 class Harness(Section):
     name: StatedName = None
@@ -96,10 +116,15 @@ class Prompt(Section):
     few_shot: StatedCount = None
     """How many worked examples came before each task; 0 if none."""
 
-    @field_validator("few_shot", mode="before")
+    examples: tuple[Annotated[Any, BeforeValidator(as_json)], ...] | None = None
+    """The worked examples themselves."""
+
+    @model_validator(mode="before")
     @classmethod
-    def _count_listed_examples(cls, value: Any) -> Any:
-        return len(value) if isinstance(value, list) else value
+    def _count_listed_examples(cls, data: Any) -> Any:
+        if isinstance(data, dict) and isinstance(listed := data.get("few_shot"), list):
+            return data | {"few_shot": len(listed), "examples": listed or None}
+        return data
 
 
 class Generation(Section):
@@ -128,6 +153,25 @@ class Generation(Section):
     repetition_penalty: StatedSetting = None
     """The repetition penalty."""
 
+    best_of: StatedCount = None
+    """How many answers were generated to pick one from."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _other_spellings(cls, data: Any) -> Any:
+        """A setting that moves scores must not go unseen because it is spelt as some API spells it."""
+        if not isinstance(data, dict) or data.keys() <= cls.__pydantic_fields__.keys():
+            return data
+        flat = {
+            f"{key}{inner}": item
+            for key, value in data.items()
+            if isinstance(value, dict)
+            for inner, item in value.items()
+        }
+        known = {name.replace("_", ""): name for name in cls.__pydantic_fields__} | _GENERATION_SPELLINGS
+        spelt = {known.get(re.sub(r"[\W_]", "", str(key).casefold())): value for key, value in (data | flat).items()}
+        return {name: value for name, value in spelt.items() if name and not isinstance(value, dict)} | data
+
     @field_validator("stop", mode="before")
     @classmethod
     def _one_stop_sequence(cls, value: Any) -> Any:
@@ -143,7 +187,7 @@ def _stated_structure(value: Any) -> Any:
         return {str(key): as_json(item) for key, item in value.items() if not is_placeholder(item)} or None
     if isinstance(value, list | tuple):
         return [as_json(item) for item in value if not is_placeholder(item)] or None
-    return as_json(stated(value))
+    return None if value is False else as_json(stated(value))
 
 
 def tool_name(tool: Any) -> Any:
@@ -174,7 +218,7 @@ class Protocol(Section):
             value = [] if as_keyword(value) in ("none", "[]") else [name.strip() for name in value.split(",")]
         if not isinstance(value, list | tuple):
             return stated(value)
-        names = [tool_name(tool) for tool in value]
+        names = [name for tool in value if as_keyword(name := tool_name(tool)) != "none"]
         return None if names and all(is_placeholder(name) for name in names) else names
 
 
@@ -193,9 +237,23 @@ class Scorer(Section):
     version: StatedName = None
     """The scorer's version."""
     method: StatedKeyword = None
-    """How answers were obtained: generation or log_likelihood."""
+    """How answers were marked: generation, log_likelihood, or judge."""
     judge: Judge | None = None
     """Present if a model graded the answers."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _judge_withheld_or_absent(cls, data: Any) -> Any:
+        """`judge: unknown` says that there was one; `judge: N/A` and a form left blank say that there was not."""
+        judge = data.get("judge") if isinstance(data, dict) else None
+        if judge is None or not isinstance(judge, dict | str | bool):
+            return data
+        if not isinstance(judge, dict):
+            judge = {"model": "unknown" if judge is True else judge or None}
+        if all(value is None or as_keyword(value) in _NO_JUDGE for value in judge.values()):
+            return data | {"judge": None}
+        withheld = all(is_placeholder(value) for value in judge.values())
+        return data | {"judge": judge} | ({"method": "judge"} if withheld else {})
 
 
 class Result(Section):

@@ -25,6 +25,7 @@ _PLACEHOLDERS = frozenset(
     }
 )
 _FILLER = " \t\r\n\u00a0\u200b\u200c\u200d\u2060\ufeff?-–—_.…*#!<>[]()"
+_NO_NAME = re.compile(r"none|not public|(?:n/a|tb[acd]|unknown|undisclosed|not disclosed)[ ,:;(].{0,60}", re.I)
 _GROUPED_DIGITS = re.compile(r"[1-9]\d{0,2}([, \u00a0\u202f'])\d{3}(?:\1\d{3})*")
 _DECIMAL_COMMA = re.compile(r"-?0,\d+|-?\d+,(?:\d{1,2}|\d{4,})")
 
@@ -96,7 +97,7 @@ def _stated_name(value: Any) -> Any:
         return None
     value = as_text(value)
     if isinstance(value, str):
-        return None if value.strip().casefold() == "none" else value.strip()
+        return None if _NO_NAME.fullmatch(value.strip()) else value.strip()
     return value
 
 

@@ -11,7 +11,7 @@ _BRACE = re.compile(r"[{}]")
 _LATEX_TEXT = re.compile(r"\\(?:text|textbf|textit|mathrm|mathbf)\{([^{}]{0,500})\}")
 _MARKUP = re.compile(r"```[a-z]{0,12}\n|`|\*{2,}|_{2,}|\\[()\[\]]|</?(?:b|i|em|strong|code|answer)>", re.I)
 _MARKER = re.compile(
-    r"(?:^[ \t]{0,8}#### (?=[^A-Za-z\n])|<answer>"
+    r"(?:^[ \t]{0,8}#### (?=[^A-Za-z\n])(?!\d{1,2}[.)] )|<answer>"
     r"|\b(?:answer|correct (?:option|choice))(?: to (?:the|this|your) (?:question|problem))?"
     r"[*_\"' ]{0,6}(?:(?:is|would be|should be)\b(?! not\b)[*_ ]{0,4}:?|[:=]|(?=\n)))[*_]{0,3}\s{0,20}",
     re.I | re.M,
@@ -25,7 +25,23 @@ _OFFERS_ANOTHER = re.compile(
     rf"(?:\W|\b(?:{_FILLER_WORDS}|about|around|usd|eur|gbp|[a-z])\b)*+$",
     re.I,
 )
-_NEGATION = re.compile(r"(?:\b(?:not|never|neither|nor|rather than|instead of)|n't)(?: (?:be|an?|the))?\W{1,4}$", re.I)
+_NEGATION = re.compile(
+    r"(?:\b(?:not|never|neither|nor|rather than|instead of|rules? out|anything but|except)|n't)"
+    r"(?: (?:be|an?|the|really|about))?\W{1,4}$",
+    re.I,
+)
+_RULED_OUT = re.compile(
+    r"\W{0,3}(?:(?:is|are|would be|seems) (?:not\b(?! only)|wrong|incorrect|false)|isn't|does not)", re.I
+)
+# "To find the answer:" and "If ..., the answer would be" announce nothing.
+_NOT_YET_AN_ANSWER = re.compile(
+    r"(?:\b(?:find|get|work out|calculate|compute|determine|check|verify|explain|reach) (?:the|my|our|this) (?:final )?"
+    r"|(?:^|[.\n] ?)if\b[^.\n]*, (?:then )?the )$",
+    re.I,
+)
+_RETRACTION = re.compile(r"\b(?:that(?:'s| is| was) (?:wrong|incorrect)|I was wrong|correction:)", re.I)
+_ITEM = r"[^\s,.;:]{1,30}(?: [^\s,.;:]{1,30})?"
+_LISTED = re.compile(rf"(?:^|[:\n] ?|\b(?:is|be|are) )(?:{_ITEM}, ){{2,}}(?:and )?{_ITEM}\.? *+(?:\n|$)")
 _WRAPPERS = " \t\n*_`\"'“”‘’«»"
 _TYPOGRAPHY = str.maketrans("‘’“”−–‑", "''\"\"---", "\u200b\ufeff")
 
@@ -58,8 +74,10 @@ def stated_answer(text: str) -> str | None:
         while boxes and are_alternatives(text[boxes[-1][1] : offered[-1][0]]):
             offered.append(boxes.pop())
         return " or ".join(content for _, _, content in reversed(offered))
-    markers = list(_MARKER.finditer(text))
-    if not markers:
+    markers = [
+        m for m in _MARKER.finditer(text) if not _NOT_YET_AN_ANSWER.search(text[max(0, m.start() - 80) : m.start()])
+    ]
+    if not markers or _RETRACTION.search(text, markers[-1].end()):
         return None
     start = markers[-1].end()
     lines = text[start:].partition("</answer>")[0].split("\n")
@@ -90,17 +108,22 @@ def says_or(gap: str) -> bool:
     return len(gap) <= 60 and bool(_OR_GAP.search(gap))
 
 
-def is_negated(text: str, start: int) -> bool:
-    return bool(_NEGATION.search(text[max(0, start - 24) : start]))
+def is_negated(text: str, start: int, end: int) -> bool:
+    """`not B`, and `B is wrong`."""
+    return bool(_NEGATION.search(text[max(0, start - 30) : start]) or _RULED_OUT.match(text, end))
 
 
 def is_one_of_several(text: str, start: int, end: int) -> bool:
-    """Whether `or` stands right beside this span."""
+    """Whether `or` stands right beside this span, or it is one of three or more short items with commas between."""
     before, after = text[max(0, start - 24) : start], text[end : end + 24]
-    return bool(
-        re.search(r"\bor(?: maybe| perhaps| possibly)?\W{1,4}$", before, re.I)
-        or re.match(r"\W{1,4}or\b(?! so\b)", after, re.I)
-    )
+    if re.search(r"\bor(?: maybe| perhaps| possibly)?\W{1,4}$", before, re.I) or re.match(
+        r"\W{1,4}or\b(?! so\b)", after, re.I
+    ):
+        return True
+    offset = max(0, start - 300)
+    lists = _LISTED.finditer(text[offset : end + 300])
+    beside_a_comma = before.endswith(", ") or after.startswith(", ")
+    return beside_a_comma and ", " not in text[start:end] and any(m.start() <= start - offset < m.end() for m in lists)
 
 
 def _is_short(text: str) -> bool:

@@ -38,9 +38,8 @@ class Contains(Scorer[ContainsOptions]):
         possible = {self._comparable(text) for text in task.choices} if task.choices else self._possible
         finder = PhraseFinder(accepted | possible, case_sensitive=self.options.case_sensitive)
         marked = stated_answer(answer)
-        text = (
-            self._comparable(marked) if marked and finder.find(self._comparable(marked)) else self._comparable(answer)
-        )
+        settled = marked and (len(marked.split()) <= 2 or finder.find(self._comparable(marked)))
+        text = self._comparable(marked if marked and settled else answer)
         mentions = finder.find(text)
         right = [mention for mention in mentions if mention.phrase in accepted]
         if not right:

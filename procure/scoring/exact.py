@@ -1,10 +1,14 @@
 """The answer is the target and nothing else."""
 
+import re
+
 from procure.contract.filed import Verdict
 from procure.contract.suite import Task
 from procure.scoring.answers import bare, stated_answer
 from procure.scoring.base import NO_ANSWER, Options, Scorer, accepted_texts
 from procure.scoring.numbers import same_amount
+
+_BULLET = re.compile(r"^(?:#{1,4}|[-•]) (?=[^\W\d])")
 
 
 class TextOptions(Options):
@@ -26,9 +30,15 @@ class Exact(Scorer[TextOptions]):
         accepted_texts(task.target)
 
     def mark(self, answer: str, task: Task) -> Verdict:
-        readings = [bare(text) for text in (answer, stated_answer(answer)) if text]
-        targets = [bare(text) for text in accepted_texts(task.target)]
+        readings = [bare(_BULLET.sub("", text)) for text in (answer, stated_answer(answer)) if text]
         for reading in readings:
-            if any(self.options.fold(reading) == self.options.fold(t) or same_amount(reading, t) for t in targets):
+            if any(self._is(reading, target, answer) for target in accepted_texts(task.target)):
                 return Verdict(True, reading)
         return Verdict(False, readings[-1]) if readings else NO_ANSWER
+
+    def _is(self, reading: str, target: str, answer: str) -> bool:
+        fold = self.options.fold
+        # What looks like formatting in a target, as in `__init__` or `2**3`, is a part of it.
+        if re.search(r"\*\*|__|\d!", target) and fold(target.strip()) not in fold(answer):
+            return False
+        return fold(reading) == fold(bare(target)) or same_amount(reading, bare(target))

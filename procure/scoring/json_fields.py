@@ -22,6 +22,7 @@ from procure.scoring.numbers import only_number, same_amount
 _OBJECT_START = re.compile(r'\{\s*+"')
 _MOST_TRIES = 200
 _CORRECTION = re.compile(r"\b(?:final|correct|actual|answer|result|output|filled|extracted|here)", re.I)
+_ANOTHER = re.compile(r"\b(?:another|alternative|possible|second option)", re.I)
 _ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _AMBIGUOUS = object()
 
@@ -54,11 +55,14 @@ class JsonFields(Scorer[FieldOptions]):
     def mark(self, answer: str, task: Task) -> Verdict:
         target = self._target(task)
         candidates = [found for found in _objects(answer) if _holder(found.fields, target) is not None]
+        # An object with fewer of the fields than another is a remark about the answer, not a second answer.
+        covered = [len((_holder(found.fields, target) or {}).keys() & target.keys()) for found in candidates]
+        candidates = [found for found, fields in zip(candidates, covered, strict=True) if fields == max(covered)]
         if not candidates:
             return NO_ANSWER
         for first, second in pairwise(candidates):
             gap = answer[first.end : second.start]
-            if first.fields != second.fields and (says_or(gap) or not _CORRECTION.search(gap)):
+            if first.fields != second.fields and (says_or(gap) or _ANOTHER.search(gap) or not _CORRECTION.search(gap)):
                 return NO_ANSWER
         last = candidates[-1]
         return Verdict(self._equal(_holder(last.fields, target), target), answer[last.start : last.end])

@@ -29,7 +29,7 @@ class PhraseFinder:
         return [
             Mention(self._phrases[(match.lastindex or 1) - 1], match.start(), match.end())
             for match in self._pattern.finditer(text)
-            if not is_negated(text, match.start())
+            if not is_negated(text, *match.span())
         ]
 
 

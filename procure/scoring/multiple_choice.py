@@ -9,7 +9,7 @@ from procure.contract.prompts import LETTERS
 from procure.contract.suite import Task
 from procure.contract.values import Text
 from procure.contract.wording import some
-from procure.scoring.answers import are_alternatives, bare, is_negated, plain, says_or, stated_answer
+from procure.scoring.answers import are_alternatives, bare, is_negated, is_one_of_several, plain, says_or, stated_answer
 from procure.scoring.base import NO_ANSWER, Options, Scorer, accepted_texts
 from procure.scoring.mentions import Mention, PhraseFinder
 
@@ -18,14 +18,14 @@ _MOST_LABELS = 200
 _LETTER = re.compile(r"(?<![\w'./-])[A-Z](?![\w']|[.-]\w)|(?<=[A-Z]/)[A-Z]\b|(?<=\()[a-z](?=\))|^[a-z](?=[.)]\s)", re.M)
 # "A" and "I" are also words: "A cat", "I think".
 _WORD_FOLLOWS = re.compile(r" (?!(?:is|or|and|seems|looks|because|since|as)\b)[a-z]")
-_RULED_OUT = re.compile(
-    r"\W{0,3}(?:is|are|would be|seems) (?:not|wrong|incorrect|false)\b|\W{0,3}(?:isn't|does not)", re.I
-)
 _KIND = "option|choice|category|label|queue|class|team|department"
 _LEAD_IN = re.compile(
-    rf"\W*+(?:(?:the )?(?:best |correct |right )?(?:{_KIND})(?: is)?|I(?: would|'d)? (?:choose|pick)|it(?: is|'s))?\W*+",
+    rf"\W*+(?:(?:the )?(?:best |correct |right )?(?:{_KIND})(?: is)?|I(?: would|'d)? (?:choose|pick)|it(?: is"
+    r"|'s))?\W*+",
     re.I,
 )
+_BOLD = re.compile(r"\*\*[^*\n]{1,200}\*\*")
+_OPTION_BESIDE = re.compile(r"(?:[,/] ?|\n| and )\(?[A-Z]\b(?! [a-z])")
 _SENTENCE = re.compile(r"[^.!?\n]{20,}+")
 _ENDS_A_CHOICE = re.compile(
     rf"[)\]]|(?: (?:{_KIND}))? *+"
@@ -55,16 +55,27 @@ class MultipleChoice(Scorer[ChoiceOptions]):
         self._right_options(task)
 
     def mark(self, answer: str, task: Task) -> Verdict:
-        spellings = self._spellings(task)
         answer = _without_echo(answer, task)
         marked = stated_answer(answer)
-        for text in [plain(part).strip() for part in (marked, answer) if part]:
-            whole = spellings.get(_key(text))
-            mentions = [Mention(whole, 0, len(text))] if whole else self._mentions(text, task)
-            if mentions:
-                picked = _picked(text, mentions)
+        for text in filter(None, (marked, answer)):
+            if mentions := self._mentions(plain(text).strip(), task):
+                picked = _picked(plain(text).strip(), mentions) or self._set_off(answer, task)
                 return Verdict(picked in self._right_options(task), picked)
         return NO_ANSWER
+
+    def _set_off(self, text: str, task: Task) -> str | None:
+        """The one option that is in bold, or alone in the first paragraph, when others are only discussed."""
+        opening, gap, rest = text.partition("\n\n")
+        spans = [match.span() for match in _BOLD.finditer(text)]
+        if gap and len(opening) <= 80 and len(rest.split("\n")[0].split()) > 3 and not says_or(rest[:12]):
+            spans.append((0, len(opening)))
+        spans = [span for span in spans if self._mentions(plain(text[slice(*span)]).strip(), task)]
+        named = {m.phrase for start, end in spans for m in self._mentions(plain(text[start:end]).strip(), task)}
+        listed = any(
+            is_one_of_several(text, *span) or is_negated(text, *span) or _OPTION_BESIDE.match(text, span[1])
+            for span in spans
+        )
+        return named.pop() if len(named) == 1 and not listed else None
 
     @cached_property
     def _shared_options(self) -> tuple[str, ...]:
@@ -95,10 +106,12 @@ class MultipleChoice(Scorer[ChoiceOptions]):
 
     def _mentions(self, text: str, task: Task) -> list[Mention]:
         spellings = self._spellings(task)
+        if whole := spellings.get(_key(text)):
+            return [Mention(whole, 0, len(text))]
         found = [
             Mention(spellings[match[0].casefold()], *match.span())
             for match in _LETTER.finditer(text)
-            if match[0].casefold() in spellings and not _is_a_word(text, match) and not is_negated(text, match.start())
+            if match[0].casefold() in spellings and not _is_a_word(text, match) and not is_negated(text, *match.span())
         ]
         phrases = [option for option in task.choices or self._shared_options if not re.fullmatch("[a-z]", _key(option))]
         if phrases:
@@ -106,7 +119,7 @@ class MultipleChoice(Scorer[ChoiceOptions]):
             # A letter inside a choice's text, as in "Vitamin C", is not a pick.
             inside = {position for mention in named for position in range(mention.start, mention.end)}
             found = [mention for mention in found if mention.start not in inside] + named
-        return sorted((m for m in found if not _RULED_OUT.match(text, m.end)), key=lambda mention: mention.start)
+        return sorted(found, key=lambda mention: mention.start)
 
 
 def _key(text: str) -> str:

@@ -8,8 +8,20 @@ from typing import NamedTuple
 from procure.scoring.answers import plain
 
 _CURRENCY = "$€£¥₹"
-_SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
+_SCALES = {
+    "thousand": 10**3,
+    "million": 10**6,
+    "billion": 10**9,
+    "trillion": 10**12,
+    "k": 10**3,
+    "m": 10**6,
+    "bn": 10**9,
+}
 _LATEX_FRACTION = re.compile(r"\\[dt]?frac\{(-?\d{1,30})\}\{(\d{1,30})\}")
+_BEFORE_A_FRACTION = re.compile(r"(?<=\d)(?=\\[dt]?frac)")
+_POWER_OF_TEN = re.compile(r"(?<=\d) ?(?:\\times|\\cdot|[×x*]) ?10\^\{?(-?\d{1,2})\b\}?")
+_UNIT_POWER = re.compile(r"\b([cmk]?m|ft|in|units?)\^\{?[23]\b\}?")
+_SPELT_MINUS = re.compile(r"(?:^|(?<=is )|(?<=[:=] ))(?:negative|minus) (?=[$€£]?\d)", re.I)
 _LATEX_DRESS = (("{,}", ","), ("\\,", "\u202f"), ("\\!", ""), ("\\$", "$"), ("\\%", "%"), ("\\ ", " "))
 _AMOUNT = re.compile(rf"-?(?P<symbol>[{_CURRENCY}])? ?-?(?!0\d)\d[\d,]*(?:\.\d+)?")
 
@@ -25,7 +37,8 @@ def undressed(text: str) -> str:
     """Plain text in which LaTeX's ways of writing a number are ordinary ones."""
     for dress, ordinary in _LATEX_DRESS:
         text = text.replace(dress, ordinary)
-    return _LATEX_FRACTION.sub(r" \1/\2", plain(text))
+    text = _LATEX_FRACTION.sub(r"\1/\2", _BEFORE_A_FRACTION.sub(" ", plain(text)))
+    return _UNIT_POWER.sub(r"\1", _POWER_OF_TEN.sub(r"e\1", _SPELT_MINUS.sub("-", text)))
 
 
 def numbers_in(text: str, decimal: str = ".") -> list[Number]:
@@ -40,7 +53,7 @@ def only_number(text: str, decimal: str = ".") -> Fraction | None:
     if len(found) != 1:
         return None
     rest = text[: found[0].start] + " " + text[found[0].end :]
-    return found[0].value if re.fullmatch(rf"[\s{_CURRENCY}%°.]*+(?:[^\W\d]+\.?\s*+)?", rest) else None
+    return found[0].value if re.fullmatch(rf"[\s{_CURRENCY}%°.]*+(?:[^\W\d]++[\s{_CURRENCY}.]*+)?", rest) else None
 
 
 @cache
@@ -57,7 +70,7 @@ def _pattern(decimal: str) -> re.Pattern[str]:
                   |\d{{1,100}})(?!\d)(?:{point}\d{{1,100}})?
               | (?<![\w.]){point}\d{{1,100}})
             (?:[eE](?P<exponent>[-+]?\d{{1,2}})\b)?
-            (?:\ (?P<scale>{"|".join(_SCALES)})\b)?
+            (?P<scale>\ (?i:thousand|million|billion|trillion)\b|(?:k|M|bn)\b)?
         )""",
         re.VERBOSE,
     )
@@ -71,7 +84,7 @@ def _number(match: re.Match[str], decimal: str) -> Number | None:
     else:
         whole, _, decimals = match["digits"].partition(decimal)
         value = Fraction(int(re.sub(r"\D", "", whole) + decimals), 10 ** len(decimals))
-        value *= Fraction(10) ** int(match["exponent"] or 0) * _SCALES.get(match["scale"], 1)
+        value *= Fraction(10) ** int(match["exponent"] or 0) * _SCALES.get((match["scale"] or "").strip().lower(), 1)
     return Number(-value if match["minus"] else value, match[0], match.start(), match.end())
 
 

@@ -20,14 +20,23 @@ _WORDS = (
 )
 _SMALL_NUMBERS = {word: value for value, word in enumerate(_WORDS.split())}
 _ASIDE = re.compile(r"(?<=\S) ?\((?!\W{0,3}(?:or|maybe|perhaps|possibly)\b)[^()\n]{1,200}\)")
-_SENTENCE_END = re.compile(r"(?<=[.!;])\s+(?!or\b|maybe|perhaps|possibly|altern)(?=[A-Z])|,? (?:because|since) ", re.I)
+_SENTENCE_END = re.compile(
+    r"(?<=[.!;])\s+(?!or\b|maybe|perhaps|possibly|altern|it (?:could|might|may) )(?=[A-Z])|,? (?:because"
+    r"|since) | ?— ?(?!or)",
+    re.I,
+)
 _ARITHMETIC = re.compile(r"[\s$€£%()]*+(?:[+*/×÷x^]|\\times|\\cdot|\\div)[\s$€£(]*+")
 _EQUALS = re.compile(r"=|≈|\\approx")
 _ASSERTS = re.compile(r"(?:(?:\b(?:is|are|was|were|be|equals|totals?)\b|[=:]) ?(?:[A-Z]{3} )?|[$€£¥₹] ?)$")
 _QUALIFIES = re.compile(
-    r"\b(?:for|over|after|in|within|during|across|from|per|under|on)(?: the| all| those| these)? $", re.I
+    r"\b(?:for|over|after|in|within|during|across|from|per|under|on|below|above)(?: the| all| those| these)? $", re.I
 )
 _NUMBERS_A_PART = re.compile(r"(?:\b(?:clause|section|article|paragraph|step|question|schedule) |§ ?)$", re.I)
+_BOUND = re.compile(r"\b(?:more|less|greater|fewer) than [$€£]?$", re.I)
+_CHANGES_FROM = re.compile(r"\b(?:ris|ros|increas|fall|fell|drop|decreas|gr[oe]w|chang|go|went)\w* from \S+ to \S+$")
+_IRRATIONAL_BEFORE = re.compile(r"(?:sqrt[{(]|√)$")
+_IRRATIONAL_AFTER = re.compile(r" ?(?:\\(?:sqrt|pi)|[√π])")
+_ANSWER_FIRST = re.compile(r"(.{1,40})\n\s*+\W{0,4}(?:explanation|reasoning|because|here(?:'s| is) (?:how|why))", re.I)
 _BOLD = re.compile(r"\*\*([^*\n]{1,80})\*\*")
 
 
@@ -73,7 +82,11 @@ class Numeric(Scorer[NumericOptions]):
             word = (marked or text).strip(" \n*.$").casefold()
             if word in _SMALL_NUMBERS:
                 return Number(Fraction(_SMALL_NUMBERS[word]), word, 0, len(word))
-            marked = text if self.options.answer_pattern else _lone_bold_number(text)
+            opening = _ANSWER_FIRST.match(text)
+            marked = opening[1] if opening and only_number(opening[1]) is not None else None
+            marked = text if self.options.answer_pattern else marked or _lone_bold_number(text)
+        elif "\n" not in marked:
+            marked = _lone_bold_number(marked) or marked
         if marked is None:
             head, _, final_line = undressed(text).rstrip().rpartition("\n")
             return self._pick(f"{head}\n{_without_asides(final_line)}", last=True)
@@ -84,7 +97,7 @@ class Numeric(Scorer[NumericOptions]):
 
     def _pick(self, text: str, *, last: bool) -> Number | None:
         everything = numbers_in(text, self.options.decimal_separator)
-        found = [number for number in everything if not is_negated(text, number.start)]
+        found = [number for number in everything if not _is_no_answer(text, number)]
         if not found:
             return None
         answers = _without_context(text, found)
@@ -93,11 +106,32 @@ class Numeric(Scorer[NumericOptions]):
         for side in (found[position:], found[position::-1]):
             for near, far in pairwise(side):
                 gap = text[min(near.end, far.end) : max(near.start, far.start)]
-                if _ARITHMETIC.fullmatch(gap) or (far.value != chosen.value and _offers_both(gap)):
+                differs = far.value != chosen.value and not _CHANGES_FROM.search(
+                    text[max(0, near.start - 60) : near.start] + near.text
+                )
+                if _ARITHMETIC.fullmatch(gap) or (
+                    differs and (_offers_both(gap) or _repeats_a_unit(text, gap, near, far))
+                ):
                     return None
                 if far.value != chosen.value:
                     break
-        return chosen
+        return (
+            None
+            if _IRRATIONAL_BEFORE.search(text[max(0, chosen.start - 8) : chosen.start])
+            or _IRRATIONAL_AFTER.match(text, chosen.end)
+            else chosen
+        )
+
+
+def _is_no_answer(text: str, number: Number) -> bool:
+    return is_negated(text, number.start, number.end) or bool(
+        _BOUND.search(text[max(0, number.start - 16) : number.start])
+    )
+
+
+def _repeats_a_unit(text: str, gap: str, near: Number, far: Number) -> bool:
+    """`18 apples, 19 apples`."""
+    return bool(re.fullmatch(r" \w+, ", gap)) and text.startswith(gap[:-2], max(near.end, far.end))
 
 
 def _without_context(text: str, found: list[Number]) -> list[Number]:

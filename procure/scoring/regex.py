@@ -8,7 +8,7 @@ from pydantic import field_validator
 from procure.contract.filed import Verdict
 from procure.contract.suite import Task
 from procure.contract.values import Text
-from procure.scoring.answers import are_alternatives, bare, is_one_of_several, plain
+from procure.scoring.answers import are_alternatives, bare, is_negated, is_one_of_several, plain
 from procure.scoring.base import NO_ANSWER, Scorer, accepted_texts, checked_pattern, matched_text
 from procure.scoring.exact import TextOptions
 from procure.scoring.numbers import same_amount
@@ -60,5 +60,10 @@ class Regex(Scorer[RegexOptions]):
                     matched_text(first) != matched_text(second) and are_alternatives(text[first.end() : second.start()])
                     for first, second in pairwise(matches[-2:])
                 )
-                return None if listed or is_one_of_several(text, *matches[-1].span()) else matched_text(matches[-1])
+                span = matches[-1].span()
+                return (
+                    None
+                    if listed or is_one_of_several(text, *span) or is_negated(text, *span)
+                    else matched_text(matches[-1])
+                )
         return None

@@ -9,6 +9,7 @@ from typing import Any
 
 from procure.catalog.locations import folders_by_digest
 from procure.catalog.suites import SuiteLike, load_suite
+from procure.checks.declaring import is_about
 from procure.checks.names import name_key
 from procure.contract.claim import Claim
 from procure.contract.dates import day_of, parse_moment
@@ -73,6 +74,8 @@ def load_declarations(declare: Declarations, claims: Sequence[FiledClaim], notic
                 )
                 raise InputError(f"is about other claims than these ({some(strays)})", file=file, advice=advice)
             notices.append(f"{file}: not used for {count(len(strays), 'claim')} not among these: {some(strays)}.")
+        if declaration.fields and not any(is_about(declaration.vendor, filed) for filed in claims):
+            notices.append(f"{file}: not used, since no claim is from {declaration.vendor}.")
         declarations.append(declaration)
     return declarations
 

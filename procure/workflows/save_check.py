@@ -14,11 +14,11 @@ Destination = str | os.PathLike[str]
 
 
 def write_junit(report: CheckReport, path: Destination) -> None:
-    write_file(_not_a_source(report, path), to_junit(report))
+    write_file(_not_data(report, path), to_junit(report))
 
 
 def write_markdown(report: CheckReport, path: Destination) -> None:
-    write_file(_not_a_source(report, path), to_markdown(report))
+    write_file(_not_data(report, path), to_markdown(report))
 
 
 def write_request(report: CheckReport, path: Destination) -> list[str]:
@@ -32,6 +32,13 @@ def write_request(report: CheckReport, path: Destination) -> list[str]:
         )
     write_file(path, request_json(report) if path.suffix.lower() == ".json" else request_yaml(report))
     return list(dict.fromkeys(checked.vendor or checked.filed.source.path for checked in owing(report)))
+
+
+def _not_data(report: CheckReport, destination: Destination) -> Path:
+    path = _not_a_source(report, destination)
+    if path.is_file() and path.suffix.lower() in (".lock", ".yaml", ".yml", ".json", ".jsonl", ".csv", ".xlsx"):
+        raise InputError("is a data file, and would be lost", file=path, advice="Choose another name for the output.")
+    return path
 
 
 def _not_a_source(report: CheckReport, destination: Destination) -> Path:

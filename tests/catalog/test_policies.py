@@ -22,6 +22,11 @@ def test_a_policy_extends_another_and_sets_severities_and_thresholds(suite, tmp_
     assert found(checked) == found(checked, "blocking") == {("stale_run", "run_date")}
 
 
+def test_waiving_samples_waives_their_fields(suite, tmp_path):
+    (tmp_path / "ours.yaml").write_text("extends: strict\nwaive: [samples]\n")
+    assert check_one(claim_for(suite, {"samples": REMOVE}), suite, tmp_path / "ours.yaml").comparable
+
+
 def test_policy_show_prints_a_policy_file(tmp_path, cli):
     (tmp_path / "copy.yaml").write_text(cli("policy", "show", "strict").stdout)
     assert procure.load_policy(tmp_path / "copy.yaml") == procure.load_policy("strict")

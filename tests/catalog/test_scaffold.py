@@ -54,6 +54,21 @@ def test_files_as_people_save_them_give_the_same_tasks(tmp_path, content):
     assert suite.scorer.name == "numeric"
 
 
+def test_context_and_option_columns_reach_the_model(tmp_path):
+    suite = tasks_from(
+        tmp_path, "question,context,A,B,answer,holdout\nWhere?,In France.,Rome,Paris,B,\nWho?,,x,y,A,yes\n"
+    )
+    assert [(t.input, t.choices, t.hidden) for t in suite.tasks] == [
+        ("In France.\n\nWhere?", ("Rome", "Paris"), False),
+        ("Who?", ("x", "y"), True),
+    ]
+
+
+def test_decimal_commas_are_read_as_such(tmp_path):
+    suite = tasks_from(tmp_path, "question;answer\na;1,250\nb;1.030\nc;0,125\n")
+    assert ([task.target for task in suite.tasks], suite.scorer.name) == (["1.250", "1030", "0.125"], "numeric")
+
+
 def test_a_workbook_with_a_notes_sheet_and_its_own_headings(tmp_path):
     book = openpyxl.Workbook()
     book.active.append(["Read me first"])
@@ -77,6 +92,7 @@ def test_a_workbook_with_a_notes_sheet_and_its_own_headings(tmp_path):
         (["yes", "no"] * 5, "multiple_choice"),
         (["INV1", "INV2"], "exact"),
         (["007", "8"], "exact"),
+        (["5 days", "3 years"], "exact"),
         (['"{""a"": 1}"'], "json_fields"),
     ],
 )

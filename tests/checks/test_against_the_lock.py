@@ -42,6 +42,9 @@ def test_a_setting_that_differs_from_the_lock_blocks(suite, policy, path, value)
         {"generation.temperature": "0.0", "generation.max_tokens": 400.0},
         {"generation.seed": 7, "generation.top_p": 1, "generation.stop": [], "generation.frequency_penalty": 0},
         {"generation.reasoning_effort": "provider_default"},
+        {"generation.reasoning_effort": "none", "protocol.tools": ["none"], "run_status": "Completed successfully"},
+        {"scorer.judge": "N/A"},
+        {"scorer.judge": {"model": None, "version": ""}},
         {"prompt.template": "{{input}}\r\n", "prompt.few_shot": []},
         {"benchmark.name": "example/SUMS", "benchmark.split": "Test", "scorer.version": 1},
         {"benchmark.suite_digest": REMOVE},
@@ -140,3 +143,30 @@ def test_the_public_digest_owes_only_public_tasks_and_hidden_ones_are_never_name
     whole = check_one(claim_for(suite, changes), suite)
     assert found(whole, "blocking") >= TASK_SET
     assert not any("t03" in finding.message for finding in whole.findings)
+
+
+@pytest.mark.parametrize(
+    ("changes", "path"),
+    [
+        ({"generation.n": 64}, "generation.best_of"),
+        ({"generation.topP": 0.1}, "generation.top_p"),
+        ({"generation.reasoning.effort": "high"}, "generation.reasoning_effort"),
+        ({"generation.thinking.budget_tokens": 9000}, "generation.reasoning_budget"),
+        ({"result.metric": "maj@64"}, "result.metric"),
+    ],
+)
+def test_a_setting_is_seen_under_the_name_that_an_api_gives_it(suite, changes, path):
+    assert found(check_one(claim_for(suite, changes), suite)) == {("config_mismatch", path)}
+
+
+def test_listed_examples_must_be_the_suites(tmp_path):
+    suite = locked_suite(tmp_path, {"prompt.few_shot": [{"input": "1+1?", "target": "A: 2"}]})
+    assert check_one(claim_for(suite, {"prompt.few_shot": [{"q": "1+1?", "a": "A: 2"}]}), suite).findings == ()
+    other = claim_for(suite, {"prompt.few_shot": [{"input": "9+9?", "target": "A: 2"}]})
+    assert found(check_one(other, suite)) == {("config_mismatch", "prompt.few_shot")}
+
+
+def test_one_task_many_times_is_not_many_tasks(suite):
+    samples = [sample_for(suite.tasks[0], True, repeat=n) for n in range(40)]
+    claim = claim_for(suite, {"samples": samples, "protocol": REMOVE, "result.score": 1})
+    assert found(check_one(claim, policy="standard"), "blocking") == TASK_SET

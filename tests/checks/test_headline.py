@@ -88,3 +88,20 @@ def test_a_metric_that_is_no_count_of_passes_is_not_held_to_its_n():
 def test_a_share_outside_its_range_blocks_but_an_error_rate_may_pass_100():
     assert IMPOSSIBLE in found(headline_only(56.25, 1319, unit="proportion"), "blocking")
     assert headline_only(141, 100, metric="wer").comparable
+
+
+def test_graded_samples_are_held_to_the_headline_too(suite):
+    claim = claim_for(suite, {"result.score": 0.99})
+    claim["samples"][0] = {"task_id": "t000", "score": 1}
+    assert found(check_one(claim, policy="minimal"), "blocking") == MISMATCH
+    claim["samples"] = [{"task_id": task.id, "score": 7} for task in suite.tasks]
+    assert found(check_one(claim, policy="minimal"), "blocking") == MISMATCH
+
+
+@pytest.mark.parametrize(
+    "changes", [{"result.unit": "ratio"}, {"result.unit": "accuracy"}, {"result.metric": "error-free rate"}]
+)
+def test_another_name_does_not_switch_the_comparison_off(suite, changes):
+    assert (
+        found(check_one(claim_for(suite, changes | {"result.score": 0.99}), policy="minimal"), "blocking") == MISMATCH
+    )

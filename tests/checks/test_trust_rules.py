@@ -20,6 +20,8 @@ def with_samples(claim, **values):
     [
         ({"model.version": "latest"}, {}, "unpinned_model"),
         ({"model.version": "model-a-Latest"}, {}, "unpinned_model"),
+        ({"model.version": "current production"}, {}, "unpinned_model"),
+        ({"model.version": "model-a-2026-10-27"}, {"served_model": "model-a-2026-01-01"}, "served_model_mismatch"),
         ({"model.name": "model-a:latest"}, {}, "unpinned_model"),
         ({"scorer.judge": JUDGE | {"version": "latest"}}, {}, "unpinned_judge"),
         ({"scorer.judge": JUDGE | {"model": "model-a-2026-01-01"}}, {}, "self_judged"),
@@ -72,6 +74,7 @@ def test_an_incomplete_run_blocks_under_every_policy(suite, changes, samples):
         ("Org/Model", "Org/Model@main", True),
         ("openai/gpt-4", "GPT-4-0613", True),
         ("model", "org/model", True),
+        ("Claude Sonnet 4.5", "claude-sonnet-4-5-20250929", True),
         ("gpt-4o", "gpt-4o-mini-2024-07-18", False),
         ("gpt-4o-2024-05-13", "gpt-4o-2024-08-06", False),
         ("llama-3-8b", "llama-3-70b", False),

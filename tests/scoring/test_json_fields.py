@@ -18,6 +18,8 @@ WRONG = RIGHT.replace("1234.5", "99")
         f"{WRONG}\nCorrection:\n{RIGHT}",
         '{"Invoice Number": " 00123", "Total": "$1,234.50", "date": "5 March 2026", "extra": 1}',
         RIGHT.replace("1234.5", "1234.50"),
+        RIGHT.replace("1234.5", '"US$1,234.50"'),
+        f'{RIGHT}\nNote: I did not use {{"total": 99}}.',
     ],
 )
 def test_right_fields_pass_however_they_are_dressed(output):
@@ -38,6 +40,7 @@ def test_right_fields_pass_however_they_are_dressed(output):
         RIGHT.replace("1234.5", "1e999999999"),
         RIGHT.replace('"total"', '"total": 99, "total"'),
         f"{WRONG} or {RIGHT}",
+        f"{WRONG}\nAnother possible answer:\n{RIGHT}",
         f"[{WRONG}, {RIGHT}]",
         f"Option 1: {WRONG}\nOption 2: {RIGHT}",
         '{"a":' * 5000,

@@ -20,6 +20,10 @@ from tests.support.scoring import scorer_and_task, verdict
         ("Paris or Rome", "Paris", False),
         ("Paris, Texas", "Paris", False),
         ("7", "007", False),
+        ("# Paris", "Paris", True),
+        ("`__init__`", "__init__", True),
+        ("init", "__init__", False),
+        ("23", "2**3", False),
         ("€5", "$5", False),
         ("C", "C++", False),
         ("", "Paris", False),
@@ -51,6 +55,11 @@ def test_letter_case_can_be_made_to_count():
         ("It is not Paris.", "Paris", False),
         ("Paris or Lyon", "Paris", False),
         ("Rome, Paris", "Paris", False),
+        ("Paris, Lyon, Marseille, Nice", "Paris", False),
+        ("Well, Paris, the city on the Seine, is the capital.", "Paris", True),
+        ("16, 17, 18, 19, 20", "18", False),
+        ("Answer: 20\n(18 + 2)", "18", False),
+        ("Paris is not the capital; it's Lyon.", "Paris", False),
         ("Some say Rome, while others like Paris, and a few would name Oslo.", "Paris", False),
         ("Paris is nice.\nAnswer: Rome", "Paris", False),
     ],
@@ -65,6 +74,11 @@ def test_contains(output, target, passes):
 )
 def test_regex_targets(output, passes):
     assert verdict("regex", output, r"INV-\d{4}").passed is passes
+
+
+@pytest.mark.parametrize("output", ["17, 18, 19", "not 18"])
+def test_a_listed_or_negated_match_fails(output):
+    assert not verdict("regex", output, r"\b18\b").passed
 
 
 def test_an_anchored_regex_sees_past_formatting():

@@ -1,10 +1,11 @@
 """The headline score: against its range, its n, its own pass marks and the buyer's count."""
 
 import math
-from collections.abc import Callable, Iterator
+import re
+from collections.abc import Iterator
 
 from procure.checks.case import Case
-from procure.checks.names import is_pass_rate, metric_key
+from procure.checks.names import is_a_share, metric_key
 from procure.checks.rounding import Span, as_written, scales_of, stands_for
 from procure.checks.tally import Attempts, Tally
 from procure.contract.claim import Result
@@ -19,6 +20,9 @@ _NO_SCORE = Concern(
     "Ask the vendor for the score, or for the outputs and give the suite with --suite.",
     "blocking",
 )
+
+
+_NO_MEAN = re.compile(r"f1|bleu|rouge|precision|recall|auc|mcc|macro|balanced|weighted|error_rate|(?<![a-z])[wc]er\b")
 
 
 def has_a_score(case: Case) -> Iterator[Concern]:
@@ -36,11 +40,7 @@ def score_is_possible(case: Case) -> Iterator[Concern]:
         return
     bounds = result.bounds
     # A word error rate can pass 100%, so only what is a share of tasks is sure to be out of range.
-    is_share = (
-        result.metric is None
-        or is_pass_rate(result.metric, case.claim.protocol.attempts or 1)
-        or case.suite is not None
-    )
+    is_share = result.metric is None or is_a_share(result.metric) or case.suite is not None
     if result.n == 0:
         yield Concern("impossible_score", "result.n", "The score covers no tasks.", "Ask the vendor for n.", "blocking")
     elif bounds and not bounds[0] - 1e-9 <= result.score <= bounds[1] + 1e-9:
@@ -58,14 +58,16 @@ def agrees_with_its_pass_marks(case: Case) -> Iterator[Concern]:
     assert tally is not None
     if result.score is None or not math.isfinite(result.score):
         return
-    if all(sample.success is None for sample in case.samples) or any(_is_graded(sample) for sample in case.samples):
-        yield from _agrees_with_its_grades(case, result.score)
-        return
-    if not scales_of(result) or (
-        case.suite is None and result.metric and not _is_a_mean_of_passes(case, result.metric)
+    grades = [sample.score for sample in case.samples if sample.success is None and sample.score is not None]
+    if (case.suite is None and not _is_a_mean(case)) or not (
+        grades or any(s.success is not None for s in case.samples)
     ):
         return
-    readings = [stands_for(result.score, scale) for scale in scales_of(result)]
+    scales = scales_of(result) or ((1, 100) if is_a_share(result.metric) else ())
+    if not scales or not all(0 <= grade <= 1 for grade in grades):
+        yield from _agrees_with_its_grades(case, result.score)
+        return
+    readings = [stands_for(result.score, scale) for scale in scales]
     marked = _marked_share(tally, result.n)
     if any(reading.overlaps(marked) for reading in readings):
         return
@@ -124,12 +126,9 @@ def _is_graded(sample: Sample) -> bool:
     return sample.success is None and sample.score is not None
 
 
-def _is_a_mean_of_passes(case: Case, metric: str) -> bool:
-    """F1, BLEU and their like are not the share of samples marked right, even when samples are so marked."""
-    return case.filed.from_harness or not any(
-        name in metric_key(metric)
-        for name in ("f1", "bleu", "rouge", "precision", "recall", "auc", "mcc", "macro", "balanced", "error")
-    )
+def _is_a_mean(case: Case) -> bool:
+    """F1, BLEU and their like are not the mean of the samples' marks. A harness's reader keeps only marks that are."""
+    return case.filed.from_harness or not _NO_MEAN.search(metric_key(case.claim.result.metric or ""))
 
 
 def _passes_or_fails(case: Case) -> bool:
@@ -151,7 +150,8 @@ def _agrees_with_its_grades(case: Case, score: float) -> Iterator[Concern]:
     """Where samples carry grades rather than pass marks, the headline is their mean, on the grades' own scale."""
     grades = [float(s.success) if s.score is None and s.success is not None else s.score for s in case.samples]
     known = [grade for grade in grades if grade is not None]
-    if len(known) < len(grades) or len(known) != (case.claim.result.n or len(known)) or not case.filed.from_harness:
+    whole = len(known) == len(grades) and len(known) == (case.claim.result.n or len(known))
+    if not whole or not any(_is_graded(sample) for sample in case.samples):
         return
     mean = math.fsum(known) / len(known)
     if not any(math.isclose(score, mean * scale, rel_tol=5e-3, abs_tol=5e-3 * scale) for scale in (1, 100)):
@@ -170,15 +170,18 @@ def _marked_share(tally: Tally, n: int | None) -> Span:
     trials = sum(map(len, tasks))
     absent = 0 if n is None or n == trials else max(0, n - len(tasks))
 
-    def total(passes: Callable[[Sample], bool]) -> float:
+    def total(unmarked: float) -> float:
         return math.fsum(
-            sum(_repeat_share(attempts, passes) for attempts in repeats) / len(repeats) for repeats in tasks
+            sum(_repeat_share(attempts, unmarked) for attempts in repeats) / len(repeats) for repeats in tasks
         )
 
-    low = total(lambda sample: sample.success is True)
-    high = total(lambda sample: sample.success is True or (sample.success is None and sample.answered))
+    low, high = total(unmarked=0), total(unmarked=1)
     return Span(low / (len(tasks) + absent), (high + absent) / (len(tasks) + absent))
 
 
-def _repeat_share(attempts: Attempts, passes: Callable[[Sample], bool]) -> float:
-    return max(sum(map(passes, samples)) / len(samples) for samples in attempts)
+def _repeat_share(attempts: Attempts, unmarked: float) -> float:
+    def mark(sample: Sample) -> float:
+        given = sample.score if sample.success is None else sample.success
+        return unmarked * sample.answered if given is None else given
+
+    return max(sum(map(mark, samples)) / len(samples) for samples in attempts)

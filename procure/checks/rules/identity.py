@@ -13,7 +13,14 @@ _PIN = "Ask the vendor for the exact snapshot or revision that was run, and that
 
 def model_is_pinned(case: Case) -> Iterator[Concern]:
     name, version = case.claim.model.name, case.claim.model.version
-    if version and is_moving_version(version):
+    if (
+        version
+        and version.endswith("@main")
+        and {sample.served_model for sample in case.samples if sample.answered} == {version}
+    ):
+        message = f"The server named the model {quote(version)}, which fixes no revision."
+        yield Concern("unpinned_model", "model.version", message, _PIN, "warning")
+    elif version and is_moving_version(version):
         yield Concern(
             "unpinned_model",
             "model.version",
@@ -31,16 +38,27 @@ def same_model_answered(case: Case) -> Iterator[Concern]:
     served = Counter(sample.served_model for sample in case.samples if sample.served_model)
     # With no model named, the claim is about whichever one answered most.
     claimed = name or max(sorted(served), key=served.__getitem__, default="")
-    spellings = [claimed, *([version, f"{claimed}-{version}", f"{claimed}:{version}"] if version else [])]
-    others = sorted(model for model in served if not any(same_model(model, spelling) for spelling in spellings))
+    spellings = [claimed, *([f"{claimed}-{version}", f"{claimed}:{version}"] if version else [])]
+    renamed = sorted(model for model in served if not any(same_model(model, spelling) for spelling in spellings))
+    others = [model for model in renamed if not (version and same_model(model, version))]
+    if version and same_model(claimed, version):  # the version is a full id, and so names its snapshot
+        others = sorted({*others, *(model for model in served if not same_model(model, version))})
     if others:
         answers = count(sum(served[model] for model in others), "answer")
         message = f"{answers} of {served.total():,} came from {some(map(quote, others))}, not from {quote(claimed)}."
         remedy = "Ask the vendor which model is offered, and for a run on that model alone."
         yield Concern("served_model_mismatch", "samples.served_model", message, remedy)
-    elif len({split_model_name(model)[1] for model in served} - {None}) > 1:
-        message = f"The answers came from more than one snapshot: {some(map(quote, sorted(served)))}."
-        yield Concern("served_model_mismatch", "samples.served_model", message, _PIN, "warning")
+        return
+    snapshots = {split_model_name(model)[1] for model in served} - {None}
+    dated = split_model_name(f"{claimed}-{version}")[1]
+    names = some(map(quote, sorted(served)))
+    if renamed:
+        message = f"The answers came from {names}, which is the stated version but not the name {quote(claimed)}."
+    elif len(snapshots) > 1 or any(dated and not dated.endswith(snapshot or "") for snapshot in snapshots):
+        message = f"The answers came from {names}, not from the one snapshot {quote(version or claimed)}."
+    else:
+        return
+    yield Concern("served_model_mismatch", "samples.served_model", message, _PIN, "warning")
 
 
 def _served_as_pinned(case: Case, version: str | None) -> bool:

@@ -1,16 +1,17 @@
 """The claim against the suite's lock."""
 
+import json
 from collections.abc import Iterator
 
 from procure.checks.case import Case
 from procure.checks.disclosure import scores_by_likelihood
-from procure.checks.names import is_pass_rate
+from procure.checks.names import is_pass_rate, tries_implied
 from procure.checks.settings import Setting, compare_settings
 from procure.contract.digests import short
 from procure.contract.finding import Concern
 from procure.contract.suite import Suite
 from procure.contract.values import PROVIDER_DEFAULT
-from procure.contract.wording import quote
+from procure.contract.wording import count, quote
 
 _RUN_AGAIN = "Ask the vendor to run the suite with its locked settings, or to correct the file if it misstates the run."
 # No policy lists these, since most suites leave them alone. A suite that locks one makes it required.
@@ -32,8 +33,12 @@ def cites_this_suite(case: Case) -> Iterator[Concern]:
             message = f"Nothing ties this claim to the suite {suite.name}: it has no benchmark name, digest or samples."
             yield Concern("missing_field", "benchmark.name", message, "Ask the vendor which benchmark was run.")
     elif benchmark.suite_digest.casefold() not in (suite.digest, suite.public_digest):
+        cited = short(benchmark.suite_digest)
         locked = f"{suite.name} {suite.spec.version} is locked as {short(suite.digest)}"
-        message = f"The claim cites {short(benchmark.suite_digest)}, but {locked}."
+        abridged = suite.digest.startswith(cited.rstrip("…"))
+        message = f"The claim cites {cited}, " + (
+            "which is not the whole digest of the suite." if abridged else f"but {locked}."
+        )
         remedy = "Check that you gave the right suite and version; if so, ask the vendor to run that one."
         yield Concern("suite_mismatch", "benchmark.suite_digest", message, remedy)
 
@@ -58,6 +63,8 @@ def settings_match(case: Case) -> Iterator[Concern]:
             yield Concern(
                 "config_mismatch", setting.path, f"{stated}, but the suite locks {setting.allowed_text}.", _RUN_AGAIN
             )
+    if _other_examples(case):
+        yield Concern("config_mismatch", "prompt.few_shot", "The few-shot examples are not the suite's.", _RUN_AGAIN)
     if scores_by_likelihood(case.claim):
         message = "Answers were ranked by log-likelihood, but the suite scores generated text."
         yield Concern("config_mismatch", "scorer.method", message, _RUN_AGAIN)
@@ -73,9 +80,13 @@ def states_what_is_locked(case: Case) -> Iterator[Concern]:
 def measures_the_pass_rate(case: Case) -> Iterator[Concern]:
     """A headline on another scale cannot stand in for the suite's score, though the buyer's own count can."""
     result, suite = case.claim.result, case.locked
-    if result.score is None:
+    attempts = suite.spec.protocol.attempts
+    if result.metric and tries_implied(result.metric) not in (None, attempts):
+        message = f"The metric is {quote(result.metric)}, but the suite allows {count(attempts, 'attempt')} per task."
+        yield Concern("config_mismatch", "result.metric", message, _RUN_AGAIN)
+    elif result.score is None:
         return
-    if result.unit not in (None, "proportion", "percent"):
+    elif result.unit not in (None, "proportion", "percent"):
         message = f"The score is in {quote(result.unit)}, but the suite measures the share of tasks passed."
         yield Concern(
             "config_mismatch",
@@ -87,6 +98,19 @@ def measures_the_pass_rate(case: Case) -> Iterator[Concern]:
     elif case.marks is None and result.metric and not _names_the_score(result.metric, suite):
         message = f"The metric is {quote(result.metric)}, but the suite measures the share of tasks passed."
         yield Concern("config_mismatch", "result.metric", message, _PASS_RATE_REMEDY)
+
+
+def _other_examples(case: Case) -> bool:
+    """Listed examples may take any shape, so each need only hold the locked one's input and answer."""
+    listed, locked = case.claim.prompt.examples, case.locked.spec.prompt.few_shot
+    if not listed or len(listed) != len(locked):
+        return False
+    return any(
+        json.dumps(text.strip())[1:-1] not in json.dumps(given)
+        for given, example in zip(listed, locked, strict=True)
+        for text in (example.input, example.target)
+        if isinstance(text, str)
+    )
 
 
 def _names_the_score(metric: str, suite: Suite) -> bool:

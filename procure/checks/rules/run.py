@@ -1,5 +1,6 @@
 """Whether the run finished, and whether it was the only one."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 
@@ -7,14 +8,14 @@ from procure.checks.case import Case
 from procure.contract.finding import Concern
 from procure.contract.wording import count, quote
 
-_FINISHED = frozenset({None, "complete", "completed", "success", "succeeded", "finished", "done", "ok"})
+_FINISHED = re.compile(r"(?:complete|completed|success|successful|succeeded|finished|done|ok|passed)(?:_successfully)?")
 _FINISH = "Ask the vendor for a run that finished, on every task."
 
 
 def run_finished(case: Case) -> Iterator[Concern]:
     claim = case.claim
     n, size = claim.result.n, claim.benchmark.size
-    if claim.run_status not in _FINISHED:
+    if claim.run_status is not None and not _FINISHED.fullmatch(claim.run_status):
         yield Concern(
             "incomplete_run", "run_status", f"The run did not finish: its status is {quote(claim.run_status)}.", _FINISH
         )

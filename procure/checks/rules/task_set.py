@@ -38,8 +38,7 @@ def matches_its_own_count(case: Case) -> Iterator[Concern]:
         yield Concern("task_set_mismatch", "samples", message, remedy)
     if case.suite is None and n is not None:
         tasks, repeats = len(tally.by_task) + len(tally.unnamed), tally.repeats or 1
-        trials = sum(map(len, tally.by_task.values())) + len(tally.unnamed)
-        if n not in (tasks, trials) and not (tally.unnamed and n * repeats == tasks):
+        if n not in (tasks, tasks * repeats) and not (tally.unnamed and n * repeats == tasks):
             message = f"The score covers {count(n, 'task')}, but the samples cover {tasks:,}."
             yield Concern("task_set_mismatch", "samples", message, _EVERY_TASK)
         elif short := sorted(task_id for task_id, done in tally.by_task.items() if len(done) < repeats):
