@@ -11,16 +11,26 @@ if TYPE_CHECKING:
     from procure.catalog.policies import list_policies, load_policy
     from procure.catalog.scaffold import init_suite
     from procure.catalog.suites import SuiteStatus, load_suite, lock_suite, verify_suite
+    from procure.contract.award import Award
+    from procure.contract.calls import Answer, Question
     from procure.contract.checked import CheckedClaim, CheckReport
     from procure.contract.claim import Claim, Submission
+    from procure.contract.decision import Decision
     from procure.contract.errors import InputError, LockError, ProcureError
     from procure.contract.filed import Verdict
     from procure.contract.finding import Finding
     from procure.contract.policy import Policy
+    from procure.contract.prices import Prices
+    from procure.contract.run_output import RunResult, RunStoppedError
+    from procure.contract.sample import Usage
     from procure.contract.suite import Suite
     from procure.scoring.registry import register_scorer
     from procure.workflows.check import check
+    from procure.workflows.compare import compare
     from procure.workflows.diff import diff
+    from procure.workflows.history import history
+    from procure.workflows.judge import judge
+    from procure.workflows.run import arun, estimate_run, run
     from procure.workflows.save_check import write_junit, write_markdown, write_request
     from procure.workflows.schemas import schema
 
@@ -29,41 +39,65 @@ _MODULES = {
     "catalog.policies": ("list_policies", "load_policy"),
     "catalog.scaffold": ("init_suite",),
     "catalog.suites": ("SuiteStatus", "load_suite", "lock_suite", "verify_suite"),
+    "contract.award": ("Award",),
+    "contract.calls": ("Question", "Answer"),
     "contract.checked": ("CheckReport", "CheckedClaim"),
     "contract.claim": ("Claim", "Submission"),
+    "contract.decision": ("Decision",),
     "contract.errors": ("InputError", "LockError", "ProcureError"),
     "contract.filed": ("Verdict",),
     "contract.finding": ("Finding",),
     "contract.policy": ("Policy",),
+    "contract.prices": ("Prices",),
+    "contract.run_output": ("RunResult", "RunStoppedError"),
+    "contract.sample": ("Usage",),
     "contract.suite": ("Suite",),
     "scoring.registry": ("register_scorer",),
     "workflows.check": ("check",),
+    "workflows.compare": ("compare",),
     "workflows.diff": ("diff",),
+    "workflows.history": ("history",),
+    "workflows.judge": ("judge",),
+    "workflows.run": ("run", "arun", "estimate_run"),
     "workflows.save_check": ("write_junit", "write_markdown", "write_request"),
     "workflows.schemas": ("schema",),
 }
 __all__ = [
+    "Answer",
+    "Award",
     "CheckReport",
     "CheckedClaim",
     "Claim",
+    "Decision",
     "Finding",
     "InputError",
     "LockError",
     "Policy",
+    "Prices",
     "ProcureError",
+    "Question",
+    "RunResult",
+    "RunStoppedError",
     "Submission",
     "Suite",
     "SuiteStatus",
+    "Usage",
     "Verdict",
+    "arun",
     "check",
+    "compare",
     "diff",
+    "estimate_run",
+    "history",
     "init_suite",
+    "judge",
     "list_policies",
     "list_suites",
     "load_policy",
     "load_suite",
     "lock_suite",
     "register_scorer",
+    "run",
     "schema",
     "verify_suite",
     "write_junit",

@@ -9,6 +9,7 @@ from procure.catalog.locations import LOCK_FILE, SUITE_FILE, read_lock, suite_fo
 from procure.catalog.task_files import read_tasks
 from procure.contract.base import Record
 from procure.contract.errors import InputError, LockError
+from procure.contract.power import detectable_gap
 from procure.contract.suite import LockedScorer, Suite, SuiteLock, SuiteSpec, Task
 from procure.contract.validation import validate
 from procure.contract.wording import quote
@@ -30,6 +31,9 @@ class SuiteStatus(Record):
     public_digest: str
     tasks: int
     hidden_tasks: int
+    clusters: int
+    detectable_gap: float
+    """The smallest gap between two bids that this many tasks can detect."""
     intact: bool
     changes: tuple[Change, ...] = ()
     cautions: tuple[str, ...] = ()
@@ -122,6 +126,8 @@ def _status(
         public_digest=lock.public_digest,
         tasks=len(draft.tasks),
         hidden_tasks=sum(task.hidden for task in draft.tasks),
+        clusters=len({(task.cluster is None, task.cluster or task.id) for task in draft.tasks}),
+        detectable_gap=detectable_gap(len(draft.tasks)),
         intact=not changes,
         changes=changes,
         cautions=cautions,

@@ -4,13 +4,14 @@ from typing import Annotated
 
 import typer
 
-from procure.cli import check, export, policy, run, suite
+from procure.cli import check, compare, export, policy, run, suite
 
 app = typer.Typer(
     no_args_is_help=True, pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]}
 )
 app.add_typer(check.app)
 app.add_typer(run.app)
+app.add_typer(compare.app)
 app.add_typer(export.app)
 suite.app.add_typer(export.suite_app)
 app.add_typer(suite.app, name="suite")

@@ -24,6 +24,12 @@ Columns = Annotated[
     list[str] | None,
     typer.Option("--column", metavar="FIELD=HEADING", help="Names a table's column. May be repeated."),
 ]
+Award = Annotated[
+    Path | None, typer.Option("--award", metavar="FILE", help="The award rule; best_then_cheapest if not given.")
+]
+Ratings = Annotated[
+    Path | None, typer.Option("--ratings", metavar="FILE", help="People's scores on the award rule's criteria.")
+]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 

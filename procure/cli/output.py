@@ -1,11 +1,11 @@
 """Results go to stdout; errors, notes and progress to stderr."""
 
-import json
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, Any
 
+from procure.files.writing import json_text
 from procure.reports.text import one_line
 
 if TYPE_CHECKING:
@@ -32,7 +32,7 @@ def say(*lines: str) -> None:
 
 
 def show_json(value: Any) -> None:
-    print(json.dumps(value, indent=2, allow_nan=False))
+    print(json_text(value))
 
 
 def note(text: str) -> None:

@@ -8,6 +8,7 @@ import typer
 import procure
 from procure.cli import options
 from procure.cli.output import NO, note, say, show, show_json
+from procure.contract.power import power_sentence
 from procure.contract.wording import count, some
 
 app = typer.Typer(help="Create, lock and verify benchmark suites.", no_args_is_help=True)
@@ -45,6 +46,8 @@ def init(
         f"Next: {f'fill in {some(new.to_do)}' if new.to_do else 'review the settings'} in {folder / 'suite.yaml'},"
         f" then run: procure suite lock {folder}",
     )
+    if new.not_sent:
+        note(f"note: kept as metadata, and not shown to the model: {some(new.not_sent, 10)}.")
     return None
 
 
@@ -101,4 +104,5 @@ def _described(status: "procure.SuiteStatus", state: str) -> list[str]:
         f"{status.name} {status.version} {state}: {count(status.tasks, 'task')}{hidden}.",
         f"Digest: {status.digest}",
         f"Public digest: {status.public_digest}",
+        power_sentence(status.tasks, status.clusters),
     ]

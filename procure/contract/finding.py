@@ -45,7 +45,7 @@ class Concern(NamedTuple):
 class Finding(Record):
     """A reason why a claim is non-comparable, or a warning about it."""
 
-    code: Code
+    code: Code | Literal["duplicate_claim"]
     field: str | None
     """The claim's field, as a dotted path."""
     severity: Severity

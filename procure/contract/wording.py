@@ -3,6 +3,7 @@
 import difflib
 import json
 from collections.abc import Iterable
+from decimal import Decimal
 from itertools import islice
 
 
@@ -50,3 +51,18 @@ def suggest(word: str, known: Iterable[str]) -> str:
     names = list(known)
     match = closest(word, names)
     return f'Did you mean "{match}"?' if match else f"Use one of: {some(names, 20)}."
+
+
+def points(gap: float) -> str:
+    """A difference between two scores, in percentage points."""
+    number = f"{gap * 100:.1f}".removesuffix(".0")
+    if number in ("0", "-0") and gap:
+        number = f"{gap * 100:.1g}" if abs(gap) >= 1e-6 else "0"
+    return f"{number} {'point' if number == '1' else 'points'}"
+
+
+def money(amount: Decimal | float, currency: str | None) -> str:
+    """Cents for large amounts, and three significant digits for small ones."""
+    value = Decimal(str(amount))
+    decimals = 2 if not value or abs(value) >= 1 else min(12, 2 - value.adjusted())
+    return f"{currency or ''} {value:,.{decimals}f}".strip()

@@ -35,4 +35,23 @@ def write_file(path: Path, content: str | bytes) -> None:
 
 
 def write_json(path: Path, value: Any) -> None:
-    write_file(path, json.dumps(value, indent=2, ensure_ascii=False, allow_nan=False) + "\n")
+    write_file(path, json_text(value, ascii_only=False) + "\n")
+
+
+def json_text(value: Any, *, ascii_only: bool = True, indent: str = "") -> str:
+    """Indented JSON, with each list of plain values on one line."""
+    inner = f"{indent}  "
+    if isinstance(value, dict) and value:
+        keys = (json.dumps(str(key), ensure_ascii=ascii_only) for key in value)
+        rows = (
+            f"{inner}{key}: {json_text(item, ascii_only=ascii_only, indent=inner)}"
+            for key, item in zip(keys, value.values(), strict=True)
+        )
+        return "{\n" + ",\n".join(rows) + f"\n{indent}}}"
+    if isinstance(value, list | tuple) and any(isinstance(item, dict | list | tuple) for item in value):
+        return (
+            "[\n"
+            + ",\n".join(inner + json_text(item, ascii_only=ascii_only, indent=inner) for item in value)
+            + f"\n{indent}]"
+        )
+    return json.dumps(value, ensure_ascii=ascii_only, allow_nan=False)

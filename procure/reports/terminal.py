@@ -18,9 +18,9 @@ def indented(content: RenderableType, by: int = 2) -> Padding:
     return Padding(content, (0, 0, 0, by), expand=False)
 
 
-def labelled(rows: list[tuple[Text, RenderableType]], label_width: int | None = None) -> Table:
+def labelled(rows: list[tuple[Text, RenderableType]], label_width: int | None = None, gap: int = 2) -> Table:
     """Labels in a narrow column, with what they label wrapped beside them."""
-    grid = Table.grid(padding=(0, 2))
+    grid = Table.grid(padding=(0, gap))
     grid.add_column(no_wrap=True, min_width=label_width)
     grid.add_column(overflow="fold")
     for row in rows:

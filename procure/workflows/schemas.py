@@ -15,9 +15,12 @@ SCHEMAS = {
     "lock": "procure.contract.suite:SuiteLock",
     "policy": "procure.contract.policy:PolicyFile",
     "check": "procure.contract.check_output:CheckOutput",
+    "award": "procure.contract.award:Award",
+    "ratings": "procure.contract.award:Ratings",
+    "decision": "procure.contract.decision:Decision",
     "diff": "procure.contract.diff:Diff",
 }
-_OUTPUTS = ("lock", "check", "diff")
+_OUTPUTS = ("lock", "check", "decision", "diff")
 
 
 def schema(name: str) -> dict[str, Any]:

@@ -1,0 +1,94 @@
+"""What a decider should know before relying on the recommendation."""
+
+from collections.abc import Iterator, Sequence
+
+from procure.analysis.contest import Contest
+from procure.analysis.gates import minimum_for
+from procure.contract.decision import Candidate, SuiteSummary
+from procure.contract.wording import count, percent, some
+
+
+def caveats_of(
+    contest: Contest,
+    candidates: Sequence[Candidate],
+    winner: Candidate | None,
+    suites: Sequence[SuiteSummary],
+    unread: Sequence[str],
+) -> list[str]:
+    return [
+        *([f"{count(len(unread), 'input')} could not be read, and took no part."] if unread else []),
+        *_about_bids(contest, candidates),
+        *(_about_the_winner(contest, winner, suites) if winner else ()),
+        *_near_a_gate(contest, candidates),
+        *_about_suites(suites),
+    ]
+
+
+def _about_bids(contest: Contest, candidates: Sequence[Candidate]) -> Iterator[str]:
+    comparable = [candidate for candidate in candidates if candidate.verdict == "comparable"]
+    if names := [c.label for c in comparable if not c.overall.paired]:
+        yield (
+            f"There are no per-task samples from {some(names)}: the score is as claimed,"
+            " and its statistics are unpaired."
+        )
+    if names := [c.label for c in comparable if c.overall.cost_per_task is None]:
+        yield f"The cost of {some(names)} is unknown, so no bid wins or loses against it on cost."
+    if contest.unconverted:
+        yield (
+            f"Costs in {some(contest.unconverted)} were not compared;"
+            " state currency and exchange_rates in the award rule."
+        )
+    if (
+        len({c.overall.evidence for c in comparable}) > 1
+        or len({c.overall.cost_evidence for c in comparable} - {None}) > 1
+    ):
+        yield "The bids rest on different levels of evidence; each figure is marked with its own."
+    if names := [c.label for c in candidates if any(finding.code == "duplicate_claim" for finding in c.findings)]:
+        yield f"There is more than one result for {some(names)}; the others are listed as set aside."
+    if contest.award.method == "lowest_price_acceptable" and not any(
+        gate.name.endswith("score") for c in comparable for gate in c.gates
+    ):
+        yield "The award rule sets no minimum score, so any bid that passes one task is acceptable."
+
+
+def _about_the_winner(contest: Contest, winner: Candidate, suites: Sequence[SuiteSummary]) -> Iterator[str]:
+    for suite in suites:
+        result = winner.suites[suite.name]
+        if suite.baseline is not None and result.interval and result.interval[0] <= suite.baseline:
+            yield (
+                f"On {suite.name}, {winner.label} is not clearly better than always giving the commonest answer,"
+                f" which scores {percent(suite.baseline)}."
+            )
+    if winner.overall.cost_per_task is not None and winner.overall.cost_note:
+        yield f"The cost of {winner.label}: {winner.overall.cost_note}"
+    if warnings := sorted({finding.code for finding in winner.findings} - {"duplicate_claim"}):
+        yield f"The claim of {winner.label} carries warnings: {some(warnings, 6)}."
+
+
+def _near_a_gate(contest: Contest, candidates: Sequence[Candidate]) -> Iterator[str]:
+    award, near = contest.award, []
+    for candidate in candidates:
+        limits = [(candidate.overall.interval, award.min_score)]
+        for name, result in candidate.suites.items():
+            limits.append((result.interval, minimum_for(name, award.min_suite_score)))
+            limits += [(part.interval, minimum_for(part.name, award.min_slice_score)) for part in result.slices]
+        if candidate.verdict == "comparable" and any(
+            span and limit and span[0] < limit < span[1] for span, limit in limits
+        ):
+            near.append(candidate.label)
+    if near:
+        yield (
+            f"A minimum score lies within the interval of {some(near)}: on other such tasks,"
+            " that gate could go the other way."
+        )
+
+
+def _about_suites(suites: Sequence[SuiteSummary]) -> Iterator[str]:
+    if names := [suite.name for suite in suites if suite.synthetic]:
+        yield f"The tasks of {some(names)} are synthetic, not the buyer's real work."
+    for suite in suites:
+        if suite.hidden_tasks_left_out:
+            yield (
+                f"Not every bid ran the {count(suite.hidden_tasks_left_out, 'hidden task')} of {suite.name},"
+                " so all are compared on the public ones."
+            )

@@ -1,0 +1,145 @@
+"""The decision: a pure function of the evidence."""
+
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
+
+from procure.analysis.bids import Bid, form_bids
+from procure.analysis.caveats import caveats_of
+from procure.analysis.contest import Contest
+from procure.analysis.gates import conditions, described
+from procure.analysis.methods import is_eligible, points_of
+from procure.analysis.outcomes import obstacle, outcome_of
+from procure.analysis.pairs import all_pairs, rank_range
+from procure.analysis.recommendation import no_award, recommend
+from procure.analysis.replication import replication_of
+from procure.analysis.results import overall_of, source_of, suite_result
+from procure.analysis.rule_text import rule_in_words
+from procure.analysis.sensitivity import sensitivity_of
+from procure.analysis.standing import Standing
+from procure.analysis.suite_summary import summarise_suite
+from procure.analysis.terms import common_currency, ratings_by_label, suite_weights
+from procure.checks.engine import check_claims
+from procure.contract.decision import Candidate, Decision, Pair, Points, SetAside
+from procure.contract.evidence import RULES_VERSION, Evidence
+from procure.contract.policy import Policy
+
+Pairs = Mapping[str | None, Sequence[Pair]]
+"""By suite, and under None for the suites combined. Empty where the method shows no quality ranking."""
+
+
+def decide(evidence: Evidence) -> Decision:
+    suites = {suite.name: suite for suite in sorted(evidence.suites, key=lambda suite: suite.name)}
+    weights = suite_weights(evidence.award, sorted(evidence.suites, key=lambda suite: suite.name))
+    claims = sorted(evidence.claims, key=lambda pair: (pair[0].vendor or "", pair[0].source.path, pair[0].id))
+    checked = check_claims(
+        [(filed, suites[name]) for filed, name in claims], evidence.policy, evidence.as_of, evidence.declarations
+    )
+    bids, frames = form_bids(checked, list(suites.values()))
+    currency = common_currency(evidence.award, bids)
+    award = evidence.award.model_copy(update={"currency": currency})
+    for result in (result for bid in bids for result in bid.results.values()):
+        result.spend = result.own_spend.converted(currency, award.exchange_rates)
+
+    comparable = [bid for bid in bids if bid.comparable]
+    contest = Contest(comparable, frames, weights, award, currency, ratings_by_label(evidence.ratings, award, bids))
+    pairs = _pairs(comparable, contest)
+    why_not = obstacle(contest)
+    winner = None if why_not else contest.choice.winner
+    candidates = _in_order([_candidate(bid, contest, winner, pairs, evidence.policy) for bid in bids], contest)
+    summaries = [summarise_suite(frame, weights[name], bids, pairs.get(name, ())) for name, frame in frames.items()]
+    chosen = next((candidate for candidate in candidates if winner and candidate.label == winner.label), None)
+    caveats = caveats_of(contest, candidates, chosen, summaries, evidence.unread)
+    sensitivity = sensitivity_of(contest, winner) if winner else None
+    return Decision(
+        rules_version=RULES_VERSION,
+        as_of=evidence.as_of,
+        recommendation=recommend(contest, winner, pairs.get(None, ()), sensitivity, caveats)
+        if winner and sensitivity
+        else no_award(why_not or "", caveats),
+        rule=rule_in_words(award, weights),
+        currency=currency,
+        candidates=tuple(candidates),
+        pairs=tuple(pair for name in suites for pair in pairs.get(name, ())),
+        overall_pairs=tuple(pairs.get(None, ())) if len(suites) > 1 else (),
+        sensitivity=sensitivity,
+        award=evidence.award,
+        rated_by=evidence.ratings.rated_by,
+        policy=evidence.policy,
+        unread=tuple(sorted(evidence.unread)),
+        suites=tuple(summaries),
+    )
+
+
+def _pairs(bids: Sequence[Bid], contest: Contest) -> Pairs:
+    if contest.award.method == "lowest_price_acceptable":
+        return {}
+    pairs: dict[str | None, list[Pair]] = {name: all_pairs(bids, {name: 1.0}, name) for name in contest.weights}
+    pairs[None] = all_pairs(bids, contest.weights, None) if len(pairs) > 1 else next(iter(pairs.values()))
+    return pairs
+
+
+def _candidate(bid: Bid, contest: Contest, winner: Standing | None, pairs: Pairs, policy: Policy) -> Candidate:
+    award, standing = contest.award, contest.standings.get(bid.label)
+    ranks = {name: rank_range(bid.label, among, len(contest.bids)) for name, among in pairs.items()} if standing else {}
+    results = {name: suite_result(result, policy, ranks.get(name)) for name, result in bid.results.items()}
+    placing = {
+        "rank_range": ranks.get(None),
+        "on_frontier": _on_frontier(standing, contest) if standing and pairs else None,
+    }
+    return Candidate(
+        label=bid.label,
+        vendor=bid.vendor,
+        model=bid.model,
+        verdict="comparable" if standing else "non_comparable",
+        eligible=standing is not None and is_eligible(standing, award),
+        outcome=outcome_of(bid, contest, winner),
+        findings=tuple(bid.findings),
+        overall=overall_of(bid, results, contest.weights, award).model_copy(update=placing),
+        suites=results,
+        gates=tuple(described(condition, contest.currency) for condition in conditions(standing, award))
+        if standing
+        else (),
+        points=_points(standing, contest) if standing and award.method == "price_quality" else None,
+        set_aside=tuple(
+            SetAside(
+                suite=other.frame.suite.name,
+                score=other.score,
+                verdict=other.checked.verdict,
+                evidence=other.checked.evidence,
+                reason=reason,
+                findings=other.checked.findings,
+                source=source_of(other.checked),
+            )
+            for other, reason in bid.set_aside
+        ),
+        replication=None if standing else replication_of(bid, contest.frames),
+    )
+
+
+def _points(standing: Standing, contest: Contest) -> Points | None:
+    parts = points_of(standing, contest.award)
+    complete = parts.keys() == contest.award.weights.keys()
+    return Points(total=sum(parts.values()), parts=parts, ratings=dict(standing.ratings)) if complete else None
+
+
+def _on_frontier(standing: Standing, contest: Contest) -> bool | None:
+    """Plain dominance. A buyer who makes one award cannot mix two bids, so a convex hull would drop valid ones."""
+    if standing.cost_per_success is None:
+        return None
+    own = (standing.score, standing.cost_per_success)
+    others = [(s.score, s.cost_per_success) for s in contest.standings.values() if s.cost_per_success is not None]
+    return not any(other != own and other[0] >= own[0] and other[1] <= own[1] for other in others)
+
+
+def _in_order(candidates: list[Candidate], contest: Contest) -> list[Candidate]:
+    """Non-comparable bids go by name, since any other order would rank them."""
+
+    def key(candidate: Candidate) -> tuple[int, float | Decimal]:
+        standing = contest.standings.get(candidate.label)
+        if standing is None:
+            return 2, 0
+        if contest.award.method != "lowest_price_acceptable":
+            return 0, -standing.score
+        return (1, 0) if standing.cost_per_task is None else (0, standing.cost_per_task)
+
+    return sorted(candidates, key=key)

@@ -1,0 +1,37 @@
+"""How a model behaved in service: latency, retries, refusals and their like."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from procure.contract.decision import Operations
+from procure.contract.sample import Sample, SampleStatus
+
+
+def operations_of(samples: Sequence[Sample]) -> Operations:
+    answers = [sample for sample in samples if sample.answered]
+    latencies = [sample.latency_ms for sample in answers if sample.latency_ms is not None and sample.latency_ms >= 0]
+    # Percentiles of only some answers could be those of the quick ones.
+    p50, p95 = (
+        np.percentile(latencies, (50, 95)).tolist() if latencies and len(latencies) == len(answers) else (None, None)
+    )
+    return Operations(
+        latency_p50_ms=p50,
+        latency_p95_ms=p95,
+        retry_rate=_share_with([sample.retries for sample in samples]),
+        escalation_rate=_share_with([sample.escalations for sample in samples]),
+        correction_rate=_share_with([sample.corrections for sample in samples]),
+        refusal_rate=_share_ending(samples, "refused"),
+        truncation_rate=_share_ending(samples, "truncated"),
+        error_rate=_share_ending(samples, "error"),
+    )
+
+
+def _share_with(counts: list[int | None]) -> float | None:
+    """Where any sample records the count, one that leaves it out is taken to have had none."""
+    return sum(map(bool, counts)) / len(counts) if any(number is not None for number in counts) else None
+
+
+def _share_ending(samples: Sequence[Sample], status: SampleStatus) -> float | None:
+    statuses = [sample.status for sample in samples]
+    return statuses.count(status) / len(statuses) if status in statuses or "ok" in statuses else None

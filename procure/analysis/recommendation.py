@@ -1,0 +1,155 @@
+"""The recommendation, in sentences that an officer can quote: who, why, what the money buys, and how sure."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from procure.analysis.contest import Contest
+from procure.analysis.methods import is_eligible, points_of
+from procure.analysis.rule_text import cost_name
+from procure.analysis.standing import Standing
+from procure.contract.decision import Pair, Recommendation, Sensitivity
+from procure.contract.wording import money, percent, points, shorten
+
+_SCORES = {
+    "claimed": "the vendor's own claim",
+    "rescored": "the buyer's own marking of outputs that the vendor supplied",
+    "buyer_run": "from the buyer's own run",
+}
+_COSTS = {
+    None: "not known",
+    "claimed": "based on token counts that the vendor claims",
+    "metered": "metered by the buyer",
+}
+
+
+def no_award(why: str, caveats: list[str]) -> Recommendation:
+    headline = "No award is recommended."
+    return Recommendation(vendor=None, reason=f"{headline} {why}", headline=headline, why=why, caveats=tuple(caveats))
+
+
+def recommend(
+    contest: Contest, winner: Standing, pairs: Sequence[Pair], sensitivity: Sensitivity, caveats: list[str]
+) -> Recommendation:
+    bid = contest.bids[winner.label]
+    rivals = [s for s in contest.standings.values() if s is not winner and is_eligible(s, contest.award)]
+    ranks_quality = contest.award.method != "lowest_price_acceptable"
+    strongest = max(rivals, key=lambda standing: standing.score) if rivals and ranks_quality else None
+    couples = [{winner.label, rival.label} for rival in rivals]
+    rooms = [_room_above(pair, winner.label) for pair in pairs if {pair.a, pair.b} in couples]
+    model = f" for {shorten(bid.model, 120)}" if bid.model and bid.model != bid.vendor else ""
+    headline = f"Award to {shorten(bid.vendor, 200)}{model}."
+    why = _why(contest, winner, alone=not rivals)
+    value = _value(contest, winner, strongest) if strongest else None
+    holds = (
+        f"The same bid wins in {sensitivity.winner_holds * sensitivity.resamples:,.0f} of"
+        f" {sensitivity.resamples:,} resamples of the tasks."
+    )
+    certainty = f"{_quality_gap(pairs, winner.label, strongest.label)} {holds}" if strongest else holds
+    basis = f"Its score is {_SCORES[winner.evidence]}; its cost is {_COSTS[_cost_level(contest, winner)]}."
+    return Recommendation(
+        vendor=bid.vendor,
+        model=bid.model,
+        label=bid.label,
+        reason=" ".join(filter(None, (headline, why, value, certainty, basis))),
+        headline=headline,
+        why=why,
+        value=value,
+        certainty=certainty,
+        basis=basis,
+        confidence=_confidence(sensitivity.winner_holds),
+        allowed_gap=max(0.0, *rooms) if rooms else None,
+        caveats=tuple(caveats),
+    )
+
+
+def _confidence(holds: float) -> Literal["high", "moderate", "low"]:
+    return "high" if holds >= 0.95 else "moderate" if holds >= 0.8 else "low"
+
+
+def _cost_level(contest: Contest, standing: Standing) -> str | None:
+    """From the bid itself, since a cost in a currency with no rate is known even though it is not compared."""
+    levels = {result.spend.evidence for result in contest.bids[standing.label].results.values()}
+    return None if None in levels else "claimed" if "claimed" in levels else "metered"
+
+
+def _why(contest: Contest, winner: Standing, *, alone: bool) -> str:
+    award, best = contest.award, contest.choice.best
+    score, cost = percent(winner.score), money(winner.deciding_cost(award) or 0, contest.currency)
+    among = (
+        "the eligible bids"
+        if any(not is_eligible(s, award) for s in contest.standings.values())
+        else "the comparable bids"
+    )
+    if alone:
+        return (
+            f"It is the only {'comparable' if len(contest.standings) == 1 else 'eligible'} bid,"
+            f" and passed {score} of tasks."
+        )
+    tie = (
+        {"lot": " It won a tie by lot.", "first_received": " It won a tie by being received first."}.get(award.tie, "")
+        if contest.choice.level
+        else ""
+    )
+    if award.method == "price_quality":
+        total = sum(points_of(winner, award).values())
+        return f"It has the most points of {among}, {total:.1f} out of 100, and passed {score} of tasks.{tie}"
+    if best is None:
+        return f"It has the lowest {cost_name(award)} of {among}, at {cost}, and passed {score} of tasks.{tie}"
+    if winner.score < best.score:
+        return (
+            f"It passed {score} of tasks, within {points(award.margin)} of the best score ({best.label},"
+            f" {percent(best.score)}),"
+            f" and has the lowest {cost_name(award)} of the bids that close, at {cost}.{tie}"
+        )
+    if any(s is not winner and s.score == winner.score and is_eligible(s, award) for s in contest.standings.values()):
+        cheapest = "" if contest.choice.level else f", and has the lowest known {cost_name(award)} of those that do"
+        return f"It shares the best score, {score} of tasks passed{cheapest}.{tie}"
+    return (
+        f"It has the best score of {among}, {score} of tasks passed,"
+        " and no bid is shown to be both cheaper and about as good."
+    )
+
+
+def _value(contest: Contest, winner: Standing, rival: Standing) -> str | None:
+    """Against the best-scoring other bid."""
+    if winner.cost_per_task is None or rival.cost_per_task is None:
+        return None
+    currency, extra, gain = contest.currency, winner.cost_per_task - rival.cost_per_task, winner.score - rival.score
+    tasks = contest.award.volume or 1000
+    amount, successes = money(abs(extra) * tasks, currency), f"{abs(gain) * tasks:,.0f}"
+    lead = f"Over {tasks:,} tasks it would cost"
+    if abs(extra) <= 1e-12 * winner.cost_per_task:
+        return f"{lead} the same as {rival.label}, {money(winner.cost_per_task * tasks, currency)}."
+    if extra > 0 and gain > 0:
+        return (
+            f"{lead} {amount} more than {rival.label}, which buys about {successes} more successes,"
+            f" at {money(extra / gain, currency)} each."
+        )
+    outcome = (
+        "the same number of successes"
+        if gain == 0
+        else f"about {successes} {'more' if gain > 0 else 'fewer'} successes"
+    )
+    return f"{lead} {amount} {'more' if extra > 0 else 'less'} than {rival.label}, with {outcome}."
+
+
+def _quality_gap(pairs: Sequence[Pair], winner: str, rival: str) -> str:
+    pair = next(pair for pair in pairs if {pair.a, pair.b} == {winner, rival})
+    low, high = pair.interval
+    unpaired = ", by an unpaired test" if pair.test == "unpaired" else ""
+    if pair.separated:
+        leader = f"Its lead over {rival} is" if pair.a == winner else f"On quality, {rival} has a lead that is"
+        return f"{leader} more than chance{unpaired}: between {_span(max(0.0, low), high)}."
+    level = f"On quality, it and {rival} cannot be separated{unpaired}"
+    if (room := _room_above(pair, winner)) <= 0:
+        return f"{level} once the number of bids is allowed for, though taken as a pair it is ahead."
+    return f"{level}: the data still allow {rival} to be up to {points(room)} better."
+
+
+def _room_above(pair: Pair, winner: str) -> float:
+    """How much better than the winner the other bid could be."""
+    return -pair.interval[0] if pair.a == winner else pair.interval[1]
+
+
+def _span(low: float, high: float) -> str:
+    return f"{points(low).partition(' ')[0]} and {points(high)}"

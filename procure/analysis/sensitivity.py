@@ -1,0 +1,137 @@
+"""How easily the recommendation could have gone another way."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+
+from procure.analysis.contest import Contest
+from procure.analysis.methods import Choice, choose
+from procure.analysis.spend import rounded
+from procure.analysis.standing import Standing
+from procure.contract.decision import BreakEven, Flip, Sensitivity
+from procure.contract.wording import money, percent, some
+
+RESAMPLES = 1000
+_NO_AWARD = "no award"
+
+
+def sensitivity_of(contest: Contest, winner: Standing) -> Sensitivity:
+    wins = Counter(_name(choice) for choice in contest.resampled(RESAMPLES))
+    holds = wins.pop(winner.label, 0) / RESAMPLES
+    second = _without(contest, winner.label)
+    runner_up = second.winner or next(iter(second.level), None)
+    break_even = _break_even(contest, runner_up) if runner_up else None
+    removals = tuple(
+        Flip(change=f"without {label}", winner=_name(choice))
+        for label in contest.standings
+        if label != winner.label and _name(choice := _without(contest, label)) != winner.label
+    )
+    weights = tuple(_weight_flips(contest, winner.label))
+    others = {
+        label or _NO_AWARD: times / RESAMPLES
+        for label, times in sorted(wins.items(), key=lambda item: (-item[1], item[0] or ""))
+    }
+    statements = [_holding(winner.label, holds, others)]
+    if runner_up:
+        statements.append(_price_statement(runner_up, break_even, contest.currency))
+    if contest.award.weights or len(contest.weights) > 1:
+        statements += [_flip_statement(flip) for flip in weights] or [
+            "No change to any one weight gives another result."
+        ]
+    if len(contest.standings) > 1:
+        statements += [_flip_statement(flip) for flip in removals] or ["Removing any one losing bid changes nothing."]
+    return Sensitivity(
+        resamples=RESAMPLES,
+        seed=contest.award.seed,
+        winner_holds=holds,
+        other_winners=others,
+        runner_up=runner_up.label if runner_up else None,
+        break_even=break_even,
+        weight_flips=weights,
+        removal_flips=removals,
+        statements=tuple(statements),
+    )
+
+
+def _name(choice: Choice) -> str | None:
+    return choice.winner.label if choice.winner else None
+
+
+def _without(contest: Contest, label: str) -> Choice:
+    return choose((s for s in contest.standings.values() if s.label != label), contest.award, contest.separated)
+
+
+def _break_even(contest: Contest, runner_up: Standing) -> BreakEven | None:
+    """Lowering a price never hurts a bid, so the highest winning price can be found by halving."""
+    cost = runner_up.cost_per_task
+
+    def wins_at(share: float) -> bool:
+        standings = contest.standings | {runner_up.label: replace(runner_up, cost_per_task=(cost or 0) * share)}
+        return _name(choose(standings.values(), contest.award, contest.separated)) == runner_up.label
+
+    if not cost or not wins_at(0):
+        return None
+    low, high = 0.0, 1.0
+    for _ in range(45):
+        middle = (low + high) / 2
+        low, high = (middle, high) if wins_at(middle) else (low, middle)
+    share = float(f"{high:.8g}")
+    return BreakEven(
+        price_share=share, cost_per_task=rounded(cost * share), cost_per_success=rounded(cost * share / runner_up.score)
+    )
+
+
+def _weight_flips(contest: Contest, winner: str) -> Iterator[Flip]:
+    def under_criteria(weights: Mapping[str, float]) -> Choice:
+        return choose(
+            contest.standings.values(), contest.award.model_copy(update={"weights": weights}), contest.separated
+        )
+
+    yield from _nearest_flips(contest.award.weights, under_criteria, winner, "")
+    yield from _nearest_flips(contest.weights, contest.under_suite_weights, winner, "the suite ")
+
+
+def _nearest_flips(
+    weights: Mapping[str, float], decide: Callable[[Mapping[str, float]], Choice], winner: str, kind: str
+) -> Iterator[Flip]:
+    """For each weight, the nearest whole percent that changes the result, with the others kept in proportion."""
+    total = sum(weights.values())
+    for name, weight in list(weights.items())[: 1 if len(weights) == 2 else None]:  # of two, each mirrors the other
+        now, rest = weight / total, total - weight
+        if len(weights) < 2 or not rest:
+            continue
+        for share in sorted((step / 100 for step in range(101)), key=lambda share: abs(share - now)):
+            choice = decide(
+                {other: share if other == name else (1 - share) * value / rest for other, value in weights.items()}
+            )
+            if _name(choice) != winner:
+                yield Flip(
+                    change=f"with {kind}{name} weighted {percent(share, 0)} instead of {percent(now, 0)}",
+                    winner=_name(choice),
+                )
+                break
+
+
+def _holding(winner: str, holds: float, others: Mapping[str, float]) -> str:
+    rest = some(f"{label} in {share * RESAMPLES:,.0f}" for label, share in others.items())
+    return (
+        "When the tasks are resampled,"
+        f" {winner} wins in {holds * RESAMPLES:,.0f} of {RESAMPLES:,} draws{f'; {rest}' if rest else ''}."
+    )
+
+
+def _price_statement(runner_up: Standing, break_even: BreakEven | None, currency: str | None) -> str:
+    who = f"The runner-up, {runner_up.label},"
+    if runner_up.cost_per_task is None:
+        return f"{who} has no cost that can be compared, so no winning price can be given."
+    if break_even is None:
+        return f"{who} would not win at any price."
+    price = money(break_even.cost_per_success or 0, currency)
+    return f"{who} would win below {price} per successful task, a price cut of {percent(1 - break_even.price_share)}."
+
+
+def _flip_statement(flip: Flip) -> str:
+    return (
+        f"{flip.change[0].upper()}{flip.change[1:]},"
+        f" {f'{flip.winner} would win' if flip.winner else 'there would be no award'}."
+    )

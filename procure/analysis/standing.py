@@ -1,0 +1,38 @@
+"""The few figures by which an award rule sees a bid. Sensitivity analysis varies them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from procure.contract.award import Award, CostEvidence
+from procure.contract.checked import EvidenceLevel
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    label: str
+    score: float
+    suite_scores: Mapping[str, float]
+    slice_scores: Mapping[tuple[str, str], float | None]
+    """By suite and slice."""
+    cost_per_task: float | None
+    """In the decision's currency."""
+    latency_p95_ms: float | None
+    evidence: EvidenceLevel
+    cost_evidence: CostEvidence | None
+    paired: bool
+    ratings: Mapping[str, float]
+    receipt_order: int | None
+
+    @property
+    def cost_per_success(self) -> float | None:
+        return None if self.cost_per_task is None or self.score == 0 else self.cost_per_task / self.score
+
+    def deciding_cost(self, award: Award) -> float | None:
+        """With a cost of failure every task ends up done, so a success costs the task and its repair."""
+        if award.method in ("lowest_price_acceptable", "price_quality") or self.cost_per_task is None:
+            cost = self.cost_per_task
+        elif award.failure_cost is None or self.score == 0:
+            cost = self.cost_per_success
+        else:
+            cost = self.cost_per_task + (1 - self.score) * float(award.failure_cost)
+        return None if cost is None else float(f"{cost:.12g}")  # so that rounding noise never breaks a tie

@@ -1,0 +1,34 @@
+"""compare."""
+
+import typer
+
+import procure
+from procure.cli import options
+from procure.cli.output import BAD_INPUT, note, show, show_json
+
+app = typer.Typer()
+
+
+@app.command(epilog="Example: procure compare bids/*.json --suite suites/ours --award award.yaml")
+def compare(
+    files: options.ResultFiles,
+    suite: options.Suites = None,
+    policy: options.Policy = "standard",
+    award: options.Award = None,
+    ratings: options.Ratings = None,
+    declare: options.Declare = None,
+    as_of: options.AsOf = None,
+    column: options.Columns = None,
+    as_json: options.Json = False,
+) -> None:
+    """Compare the comparable bids and recommend an award, with how sure it is."""
+    from procure.reports.decision_terminal import decision_screen
+
+    columns = options.columns_from(column)
+    decision = procure.compare(
+        files, suite=suite, policy=policy, award=award, ratings=ratings, declare=declare, as_of=as_of, columns=columns
+    )
+    show_json(decision.to_json()) if as_json else show(decision_screen(decision))
+    for problem in decision.unread:
+        note(f"error: {problem}")
+    raise typer.Exit(BAD_INPUT if decision.unread else 0)

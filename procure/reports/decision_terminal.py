@@ -1,0 +1,112 @@
+"""A decision for the terminal: the recommendation, the bids, then what qualifies it."""
+
+from collections.abc import Iterable, Iterator
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from procure.contract.decision import Candidate, Decision
+from procure.contract.wording import money, percent
+from procure.reports import decision_view as view
+from procure.reports.terminal import CAUTION, GOOD, QUIET, indented, labelled, line, table
+
+_MOST_PAIRS = 10
+
+
+def decision_screen(decision: Decision) -> Iterator[RenderableType]:
+    recommendation = decision.recommendation
+    yield line(recommendation.headline, f"bold {GOOD if recommendation.vendor else CAUTION}")
+    yield line(recommendation.reason.removeprefix(recommendation.headline))
+    if view.comparable(decision):
+        yield Text()
+        yield _bids(decision)
+    yield from _section("Bids", (_about(candidate, decision) for candidate in view.comparable(decision)))
+    yield from _section("Non-comparable, and so not ranked", map(_left_out, view.non_comparable(decision)))
+    yield from _section("Too close to call", _close_pairs(decision))
+    yield from _section("Sensitivity", decision.sensitivity.statements if decision.sensitivity else ())
+    yield from _section("Bear in mind", recommendation.caveats)
+    yield from _section("Suites", _suites(decision))
+    yield Text()
+    yield line(f"Rule: {decision.rule} Policy: {decision.policy.name}. As of {decision.as_of}.", QUIET)
+
+
+def _section(title: str, sentences: Iterable[str]) -> Iterator[RenderableType]:
+    if rows := [(line("-", QUIET), line(sentence)) for sentence in sentences]:
+        yield Text()
+        yield line(title, "bold")
+        yield indented(labelled(list(rows), gap=1), 0)
+
+
+def _bids(decision: Decision) -> RenderableType:
+    ranked = view.ranks_quality(decision)
+    headings = [
+        "Bid",
+        "Score",
+        "95% interval",
+        "Rank" if ranked else "Accepted",
+        "Per success" if ranked else "Per task",
+        "Score is",
+        "Cost is",
+    ]
+    rows = [
+        [
+            candidate.label,
+            view.score(overall := candidate.overall),
+            view.interval(overall.interval),
+            view.rank(overall) if ranked else "yes" if candidate.eligible else "no",
+            view.cost_per_success(overall) if ranked else view.amount(overall.cost_per_task, overall.currency),
+            view.evidence(overall),
+            view.EVIDENCE[overall.cost_evidence],
+        ]
+        for candidate in view.comparable(decision)
+    ]
+    return table(headings, rows, numeric=(1, 2, 3, 4))
+
+
+def _about(candidate: Candidate, decision: Decision) -> str:
+    overall, facts = candidate.overall, [f"{candidate.label}: {candidate.outcome}"]
+    for name, result in candidate.suites.items():
+        on = f" on {name}" if len(decision.suites) > 1 else ""
+        if on:
+            facts.append(f"Scores {view.score(result)}{on}.")
+        facts += [
+            f"Weakest slice{on}: {part.name}, {percent(part.score)}."
+            for part in result.slices
+            if part.name == result.weakest_slice
+        ]
+        if result.operations.latency_p50_ms is not None:
+            facts.append(f"Latency{on}: {view.latency(result.operations)}.")
+    if overall.projected_spend is not None:
+        facts.append(f"Projected spend: {money(overall.projected_spend, overall.currency)}.")
+    if overall.cost_per_task is None and overall.cost_note:
+        facts.append(f"Cost {overall.cost_note[0].lower()}{overall.cost_note[1:]}")
+    facts += [finding.message for finding in candidate.findings if finding.code == "duplicate_claim"]
+    return " ".join(facts)
+
+
+def _left_out(candidate: Candidate) -> str:
+    score = (
+        ""
+        if candidate.overall.score is None
+        else f" ({view.score(candidate.overall)}, {view.EVIDENCE[candidate.overall.evidence]})"
+    )
+    cost = candidate.replication
+    offer = f" Running it yourself would cost about {money(cost.cost, cost.currency)}." if cost else ""
+    return f"{candidate.label}{score}: {candidate.outcome}{offer}"
+
+
+def _close_pairs(decision: Decision) -> list[str]:
+    close = [pair.statement for pair in decision.overall_pairs or decision.pairs if not pair.separated]
+    return (
+        close
+        if len(close) <= _MOST_PAIRS
+        else [*close[:_MOST_PAIRS], f"And {len(close) - _MOST_PAIRS:,} more pairs; --json lists them."]
+    )
+
+
+def _suites(decision: Decision) -> Iterator[str]:
+    for suite in decision.suites:
+        baseline = (
+            "" if suite.baseline is None else f" Always giving the commonest answer scores {percent(suite.baseline)}."
+        )
+        yield f"{suite.name} {suite.version}: {suite.power} {suite.separation}{baseline}"

@@ -1,0 +1,88 @@
+"""Compares bids and recommends an award."""
+
+import os
+from collections.abc import Mapping
+from datetime import date
+from pathlib import Path
+from typing import Any
+
+from procure.analysis.decide import decide
+from procure.catalog.policies import DEFAULT_POLICY, PolicyLike, load_policy
+from procure.contract.award import Award, Ratings
+from procure.contract.decision import Decision
+from procure.contract.errors import InputError
+from procure.contract.evidence import Evidence
+from procure.contract.validation import Model, validate
+from procure.files.documents import read_document, require_format
+from procure.formats.reading import Results, read_results
+from procure.workflows.gather import (
+    Declarations,
+    Suites,
+    day_of_check,
+    load_declarations,
+    load_suites,
+    pair_with_suites,
+)
+from procure.workflows.records import with_buyer_records
+
+AwardLike = Award | Mapping[str, Any] | str | os.PathLike[str] | None
+RatingsLike = Ratings | Mapping[str, Any] | str | os.PathLike[str] | None
+
+
+def compare(
+    results: Results,
+    *,
+    suite: Suites = None,
+    policy: PolicyLike = DEFAULT_POLICY,
+    award: AwardLike = None,
+    ratings: RatingsLike = None,
+    declare: Declarations = None,
+    as_of: date | str | None = None,
+    columns: Mapping[str, str] | None = None,
+) -> Decision:
+    """Checks the claims, compares the comparable ones on the same tasks, and applies the award rule.
+
+    Inputs that cannot be read take no part, and are listed in the decision's `unread`.
+    """
+    return decide(gather_evidence(results, suite, policy, award, ratings, declare, as_of, columns))
+
+
+def gather_evidence(
+    results: Results,
+    suite: Suites,
+    policy: PolicyLike,
+    award: AwardLike,
+    ratings: RatingsLike,
+    declare: Declarations,
+    as_of: date | str | None,
+    columns: Mapping[str, str] | None,
+) -> Evidence:
+    rules, day = load_policy(policy), day_of_check(as_of)
+    award_rule, rated = _load(Award, award, "award"), _load(Ratings, ratings, "ratings")
+    suites = load_suites(suite, rules)
+    if not suites:
+        raise InputError("bids can only be compared on a locked suite", advice="Give it with --suite.")
+    reading = read_results(results, columns=columns)
+    if not reading.claims:
+        raise reading.errors[0]
+    claims = with_buyer_records(pair_with_suites(reading.claims, sorted(suites, key=lambda locked: locked.name)))
+    return Evidence(
+        suites=tuple(suites),
+        claims=tuple((filed, locked.name) for filed, locked in claims if locked),
+        policy=rules,
+        award=award_rule,
+        as_of=day,
+        declarations=tuple(load_declarations(declare, reading.claims, reading.notices)),
+        ratings=rated,
+        unread=tuple(map(str, reading.errors)),
+    )
+
+
+def _load(model: type[Model], given: Model | Mapping[str, Any] | str | os.PathLike[str] | None, kind: str) -> Model:
+    if isinstance(given, model):
+        return given
+    file = Path(given) if isinstance(given, str | os.PathLike) else f"the {kind}"
+    document = read_document(file) if isinstance(file, Path) else dict(given) if isinstance(given, Mapping) else {}
+    if kind == "award" and document.keys() == {"award"} and isinstance(document["award"], dict):
+        document = document["award"]  # as copied out of a tender
+    return validate(model, require_format(document, f"procure.{kind}/1", file), file=file)
