@@ -19,7 +19,7 @@ _SECONDS_BETWEEN_LINES = 15
 def run_progress() -> Iterator[Callable[["RunProgress"], None]]:
     from procure.reports.run_terminal import progress_line
 
-    on_terminal, due, shown = sys.stderr.isatty(), 0.0, 0
+    on_terminal, phase, due, shown = sys.stderr.isatty(), "", 0.0, 0
 
     def rewrite(text: str) -> None:
         nonlocal shown
@@ -29,11 +29,11 @@ def run_progress() -> Iterator[Callable[["RunProgress"], None]]:
         shown = len(text)
 
     def update(now: "RunProgress") -> None:
-        nonlocal due
+        nonlocal phase, due
         if on_terminal:
             rewrite(progress_line(now))
-        elif now.done and now.phase != "stopping" and time.monotonic() >= due:
-            due = time.monotonic() + _SECONDS_BETWEEN_LINES
+        elif now.phase != phase or time.monotonic() >= due:
+            phase, due = now.phase, time.monotonic() + _SECONDS_BETWEEN_LINES
             note(progress_line(now))
 
     try:

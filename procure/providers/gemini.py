@@ -8,7 +8,7 @@ from urllib.parse import quote
 from procure.contract.calls import Reply, Settings
 from procure.contract.sample import Message, Usage
 from procure.contract.values import PROVIDER_DEFAULT
-from procure.providers.api import Api, Json, at, count_at, endings, list_at, text_at, total
+from procure.providers.api import Api, Json, at, count_at, endings, from_environment, list_at, text_at, total
 
 _ENDINGS = endings(
     ok="STOP",
@@ -38,7 +38,10 @@ class Gemini(Api):
 
     def path(self) -> str:
         name = self.model if self.model.startswith(("models/", "tunedModels/")) else f"models/{self.model}"
-        return f"/v1beta/{quote(name)}:generateContent"
+        version = from_environment("GOOGLE_GENAI_API_VERSION") or "v1"
+        has_version = self.base.path.endswith(("/v1", "/v1beta", "/v1alpha"))
+        prefix = "" if has_version else f"/{'v1beta' if version == 'beta' else quote(version)}"
+        return f"{prefix}/{quote(name)}:generateContent"
 
     def accepts(self, setting: str, value: Any) -> bool:
         if setting in ("temperature", "top_p") and _FIXED_SAMPLING.search(self.model):

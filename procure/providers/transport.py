@@ -12,6 +12,7 @@ import httpx
 from procure.contract.errors import InputError
 from procure.files.limits import MEBIBYTE, size_text
 from procure.providers.api import from_environment
+from procure.providers.direct import DirectTransport
 from procure.providers.system import CallError
 
 LARGEST_REPLY = 16 * MEBIBYTE
@@ -49,8 +50,10 @@ class Connection:
 
     def __init__(self, route: Route) -> None:
         self._route = route
+        self._transport: httpx.AsyncBaseTransport = DirectTransport(route.trust)
         try:
-            self._transport = httpx.AsyncHTTPTransport(verify=route.trust, proxy=route.proxy)
+            if route.proxy:
+                self._transport = httpx.AsyncHTTPTransport(verify=route.trust, proxy=route.proxy)
         except ImportError:
             raise InputError("a SOCKS proxy needs an extra package", advice="Install httpx[socks].") from None
 

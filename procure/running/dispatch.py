@@ -26,6 +26,7 @@ FAILURES_IN_A_ROW = 10
 SECONDS_OF_GRACE = 5.0
 _SECONDS_PER_REPORT = 0.25
 _TRIES_TO_REACH = 3
+_NOT_RETRIED = ("rejected", "setting")
 
 Progress = Callable[[RunProgress], None]
 
@@ -71,7 +72,9 @@ class Dispatch:
         self._settings_are_final = journal.has_answers
         self._reached = False
         self._ended = self._answers = self._retries = self._marked = self._passed = 0
-        self._failing: list[str] = []
+        self._failing: dict[str, CallError] = {}
+        """The calls that have failed since the last answer."""
+        self._fresh_failures = 0
         self._clock_offset = journal.seconds
         for key in work.keys:
             if journal.is_settled(key) and (reply := journal.reply_to(key)):
@@ -100,6 +103,8 @@ class Dispatch:
             worker.result()
         if self.stop is None and self._failing and not self._settings_are_final:
             self._give_up("no call was answered")
+        if self.stop is None:
+            self._blame_the_tasks()
 
     async def _worker(self, keys: Iterator[str]) -> None:
         try:
@@ -157,7 +162,7 @@ class Dispatch:
         self._reached, self._ended = True, self._ended + 1
         if not reply.unmetered:
             self._settings_are_final, self._answers = True, self._answers + 1
-            self._failing.clear()
+            self._blame_the_tasks()
             self._gate.answered()
         self._count(key, reply, question)
 
@@ -189,7 +194,7 @@ class Dispatch:
         elif fault.wait is not None and fault.wait > LONGEST_HINT:
             cause = f"{self._system.label} asks for a wait of {fault.wait:,.0f} s: {fault}"
             self._halt(Stop("stopped", ProcureError(cause, advice="Give the same command after that.")))
-        elif fault.kind in ("rejected", "setting") or faults > most:
+        elif fault.kind in _NOT_RETRIED or faults > most:
             self._fail(key, fault)
         else:
             backoff = min(LONGEST_DELAY, FIRST_DELAY * 2 ** (faults - 1)) * random.uniform(0.5, 1)
@@ -201,22 +206,24 @@ class Dispatch:
 
     def _fail(self, key: str, fault: CallError) -> None:
         # A call that fails on a second run as well says something about its task, not about the provider.
-        is_news = self._journal.reply_to(key) is None or not self._settings_are_final
+        self._fresh_failures += self._journal.reply_to(key) is None or not self._settings_are_final
         reply = Reply("error", error=str(fault), at=time.time())
-        self._journal.ended(key, reply, settled=fault.kind in ("rejected", "setting"), clock=self._clock())
-        self._ended += 1
+        self._journal.ended(key, reply, settled=False, clock=self._clock())
+        self._failing[key], self._ended = fault, self._ended + 1
         self._count(key, reply, None)
-        if is_news:
-            self._failing.append(key)
-        if len(self._failing) >= FAILURES_IN_A_ROW:
+        if self._fresh_failures >= FAILURES_IN_A_ROW:
             self._give_up(f"{count(len(self._failing), 'call')} in a row failed")
 
+    def _blame_the_tasks(self) -> None:
+        """The set-up has proved sound, so a rejection is final. What failed in transit stays open."""
+        rejected = (key for key, fault in self._failing.items() if fault.kind in _NOT_RETRIED)
+        self._journal.set_settled(rejected, True)
+        self._failing.clear()
+        self._fresh_failures = 0
+
     def _give_up(self, what: str) -> None:
-        """The fault lies with the set-up, so these calls are asked again when it has been put right."""
-        last = self._journal.reply_to(self._failing[-1])
-        cause = f"{self._system.label}: {what}, the last with {last and last.error}"
+        cause = f"{self._system.label}: {what}, the last with {next(reversed(self._failing.values()))}"
         self._halt(Stop("stopped", ProcureError(cause, advice="Put that right, then give the same command.")))
-        self._journal.reopen(self._failing)
 
     def _halt(self, stop: Stop) -> None:
         self.stop = self.stop or stop
@@ -226,7 +233,7 @@ class Dispatch:
         return self._clock_offset + time.monotonic() - self._began
 
     def _report(self) -> None:
-        if self._progress is None:
+        if self._progress is None or (self.stop and not self._gate.in_flight):
             return
         total, left, prices = len(self._work.keys), len(self.pending) - self._ended, self.spending.meter.expected
         spent: Decimal | None = self.spending.spent(self._clock()) if self.spending.is_known else None

@@ -1,8 +1,10 @@
 """What a plan would cost. Nothing is sent."""
 
+import math
 from collections.abc import Iterable
 from decimal import Decimal
 
+from procure.contract.calls import Question
 from procure.contract.run_output import CostRange, RunEstimate
 from procure.contract.sample import Usage
 from procure.pricing.rates import cost_of
@@ -20,22 +22,27 @@ _JUDGE_INSTRUCTION_TOKENS = 150
 
 def estimate(plan: Plan) -> RunEstimate:
     target, settled = plan.target, _settled(plan)
-    questions = (plan.question(key) for key in plan.calls if key not in settled)
-    sizes = [-(-text_size(q) // _BYTES_PER_TOKEN) + _TOKENS_PER_MESSAGE * len(q.messages) for q in questions]
-    cost, judge_cost = _range(target, sizes), None
+    sizes = {key: _input_tokens(plan.question(key)) for key in plan.calls}
+    cost, judge_cost = _range(target, [size for key, size in sizes.items() if key not in settled]), None
     if plan.judge and (spec := plan.suite.spec.scorer.judge):
+        # For every call: grading starts only when all are answered.
         rubric = len(spec.prompt.encode()) // _BYTES_PER_TOKEN + _JUDGE_INSTRUCTION_TOKENS
-        judge_cost = _range(plan.judge, [size + rubric for size in sizes], target.settings.sent.get("max_tokens", 0))
+        longest_answer = target.settings.sent.get("max_tokens")
+        judge_cost = _range(plan.judge, [size + rubric for size in sizes.values()], longest_answer)
     return RunEstimate(
         suite=plan.suite.name,
         model=target.system.label,
-        calls=len(sizes),
+        calls=len(sizes) - len(settled),
         already_answered=len(settled),
         settings=target.settings.chosen,
         cost=cost,
         judge_cost=judge_cost,
         notes=(*target.settings.notes, *_cautions(plan, cost)),
     )
+
+
+def _input_tokens(question: Question) -> int:
+    return math.ceil(text_size(question) / _BYTES_PER_TOKEN) + _TOKENS_PER_MESSAGE * len(question.messages)
 
 
 def _settled(plan: Plan) -> set[str]:
@@ -50,7 +57,7 @@ def _settled(plan: Plan) -> set[str]:
         return set(filter(journal.is_settled, journal.entries))
 
 
-def _range(target: Target, sizes: list[int], more_input: int = 0) -> CostRange:
+def _range(target: Target, sizes: list[int], more_input: int | None = 0) -> CostRange:
     prices, cap = target.meter.expected, target.settings.sent.get("max_tokens")
 
     def total(extra: int, output: int) -> Decimal | None:
@@ -58,7 +65,7 @@ def _range(target: Target, sizes: list[int], more_input: int = 0) -> CostRange:
         known = [cost for cost in costs if cost is not None]
         return sum(known, Decimal(0)) if prices and len(known) == len(costs) else None
 
-    high = None if cap is None or target.system.is_function else total(more_input, cap)
+    high = None if cap is None or more_input is None or target.system.is_function else total(more_input, cap)
     return CostRange(input_tokens=sum(sizes), low=total(0, 0), high=high, prices=prices)
 
 

@@ -9,6 +9,7 @@ from procure.contract.errors import InputError, ProcureError
 from procure.contract.filed import judgement_key
 from procure.contract.prompts import render_input
 from procure.contract.run import JudgeRecord
+from procure.contract.sample import Message
 from procure.contract.suite import Suite, Task
 from procure.contract.wording import count
 from procure.pricing.meter import Meter
@@ -59,11 +60,16 @@ class Grading:
     async def grade(self, outputs: Outputs, limits: Limits, progress: Progress | None) -> Stop | None:
         journal = self._journal
         for key, (task, output) in outputs.items():
-            if not journal.is_settled(key) and self._question(task, output) is None:
+            if not journal.is_settled(key) and self._messages(task, output) is None:
                 journal.ended(key, BLANK, settled=True, clock=0)
+
+        def question(key: str) -> Question:
+            task, output = outputs[key]
+            return Question(task.id, self._messages(task, output) or (), self._judge.settings.sent)
+
         work = Work(
             keys=[key for key in outputs if journal.reply_to(key) != BLANK],
-            question=lambda key: self._question(*outputs[key]),  # type: ignore[arg-type, return-value]
+            question=question,
             mark=lambda _, reply: self.verdicts.scorer.verdict(reply).passed,
             judging=True,
         )
@@ -77,7 +83,9 @@ class Grading:
     def reopen_from_other_judges(self, outputs: Outputs) -> None:
         """Never a verdict of the locked judge: asking until it agrees would be choosing the score."""
         replies = self.verdicts.replies(outputs)
-        self._journal.reopen(k for k, r in replies.items() if not self.verdicts.is_the_locked_judge(r.served_model))
+        names = filter(self.verdicts.is_the_locked_judge, sorted(self.verdicts.served_models(outputs)))
+        kept = (None, max(names, key=len, default=None))  # of an alias and its snapshot, the snapshot
+        self._journal.set_settled((key for key, reply in replies.items() if reply.served_model not in kept), False)
 
     def record(self, outputs: Outputs) -> JudgeRecord:
         replies = self.verdicts.replies(outputs)
@@ -99,10 +107,9 @@ class Grading:
     def notes(self, outputs: Outputs) -> list[str]:
         return [*self._judge.settings.notes, *(concern.message for concern in self.verdicts.concerns(outputs))]
 
-    def _question(self, task: Task, output: str) -> Question | None:
+    def _messages(self, task: Task, output: str) -> tuple[Message, ...] | None:
         prompt = render_input(self._suite.spec.prompt.template, task)
-        messages = self.verdicts.scorer.question(self.verdicts.judge.prompt, prompt, output, task)
-        return Question(task.id, messages, self._judge.settings.sent) if messages else None
+        return self.verdicts.scorer.question(self.verdicts.judge.prompt, prompt, output, task)
 
 
 @asynccontextmanager

@@ -16,6 +16,7 @@ class Setup(Record):
     identity: str
     """A digest of the suite, the tasks and the system."""
     model: str
+    origin: str
     model_version: str | None
     """As the buyer gave it, like the vendor."""
     vendor: str | None
@@ -52,7 +53,8 @@ class History(Database):
         others = [
             other
             for other_setup, other in self.runs()
-            if (other_setup.model, other.vendor, other.suite) == (setup.model, run.vendor, run.suite)
+            if (other_setup.model, other.suite) == (setup.model, run.suite)
+            and (other.vendor == run.vendor or _is_same_offer(other_setup, setup))
         ]
         # A run that was killed never said how far it got.
         return 1 + sum(o.id != run.id and not o.subset and (o.done > o.errors or o.status == "running") for o in others)
@@ -81,6 +83,11 @@ def claim_digest(claim: Claim) -> str:
     digest = hashlib.sha256(json.dumps(head, sort_keys=True).encode())
     digest.update(claim.model_dump_json(exclude_none=True, include={"samples"}).encode())
     return f"sha256:{digest.hexdigest()}"
+
+
+def _is_same_offer(one: Setup, other: Setup) -> bool:
+    """Naming the vendor only on a later run does not wipe the slate."""
+    return one.origin == other.origin and _agree(one.vendor, other.vendor)
 
 
 def _agree(one: str | None, other: str | None) -> bool:

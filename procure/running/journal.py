@@ -50,7 +50,7 @@ class Journal(Database):
 
     @property
     def has_answers(self) -> bool:
-        return any(entry.reply and not entry.reply.unmetered for entry in self.entries.values())
+        return any(entry.sent and entry.reply and not entry.reply.unmetered for entry in self.entries.values())
 
     def sending(self, key: str, *, retry: bool, clock: float) -> None:
         before = self.entries.get(key) or Entry()
@@ -60,10 +60,10 @@ class Journal(Database):
         before = self.entries.get(key) or Entry()
         self._write(key, Entry(before.sent, before.retries, settled, reply), clock)
 
-    def reopen(self, keys: Iterable[str]) -> None:
+    def set_settled(self, keys: Iterable[str], settled: bool) -> None:
         for key in keys:
             before = self.entries[key]
-            self._write(key, Entry(before.sent, before.retries, False, before.reply), self.seconds)
+            self._write(key, Entry(before.sent, before.retries, settled, before.reply), self.seconds)
 
     def note(self, name: str) -> Any:
         rows = self.execute("SELECT value FROM notes WHERE name = ?", (name,))

@@ -82,6 +82,7 @@ class Plan:
         return Setup(
             identity=digest([self.suite.digest, chosen, system.label, system.origin]),
             model=system.model,
+            origin=system.origin,
             model_version=self.model_version,
             vendor=self.vendor,
             prices=self.prices,

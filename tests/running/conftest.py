@@ -1,0 +1,1 @@
+from tests.support.replies import server  # noqa: F401

@@ -1,0 +1,161 @@
+"""Grading by the suite's locked judge."""
+
+import json
+import re
+from decimal import Decimal
+
+import pytest
+
+import procure
+from procure.contract.calls import Reply
+from procure.contract.run_output import RunStoppedError
+from procure.scoring.registry import scorer_of
+from procure.workflows.judge import judge
+from procure.workflows.run import estimate_run
+from tests.support.builders import claim_for, found, locked_suite, submission, write_json
+from tests.support.provider_server import ProviderServer
+from tests.support.replies import PRICES, chat, error, run, solve
+
+LOCKED, OTHER = "grader-2026-01-15", "grader-2026-06-30"
+JUDGE = {"model": "openai/grader", "version": "2026-01-15", "prompt": "Pass it if the {final} number is right."}
+JUDGE_PRICES = {"currency": "USD", "input": 100, "output": 0}
+
+
+def grade(request, model=LOCKED):
+    reference, answer = (
+        re.search(rf"<{tag}-\w+>\n(.*)\n</{tag}", request.prompt, re.S)[1] for tag in ("reference", "answer")
+    )
+    return chat(f"Compared.\nVERDICT: {'PASS' if answer.split()[-1] == reference else 'FAIL'}", model=model)
+
+
+@pytest.fixture
+def judged(tmp_path):
+    return locked_suite(tmp_path / "judged", {"scorer": {"name": "judge", "judge": JUDGE}})
+
+
+@pytest.fixture
+def grader(server):
+    with ProviderServer(grade) as running:
+        yield running
+
+
+@pytest.fixture
+def bid(judged):
+    """Thirty right answers, all marked right by the vendor."""
+    claim = claim_for(judged, {"scorer": {"name": "judge", "version": "1", "judge": JUDGE}, "result.score": 1.0})
+    for sample in claim["samples"]:
+        sample |= {"success": True, "extracted": "pass"}
+    return submission(claim)
+
+
+def judged_run(judged, server, grader, **options):
+    return run(judged, server, judge_base_url=grader.url, judge_prices=JUDGE_PRICES, reporter="Us", **options)
+
+
+def checked(results, suite):
+    return procure.check(results, suite=suite, policy="strict", as_of="2999-01-01").claims[0]
+
+
+def test_a_judged_run_keeps_the_judge_s_cost_apart_and_is_checked_offline(judged, server, grader):
+    server.script(chat("wrong"), chat(" "), chat("11", "content_filter"), then=solve)
+    result = judged_run(judged, server, grader, concurrency=1)
+    record, asked = result.claim.run, grader.requests[0].body
+    assert (result.summary.successes, record.cost, record.judge.cost) == (37, Decimal("0.0084"), Decimal("0.076"))
+    assert (asked["model"], asked["temperature"], asked["max_completion_tokens"]) == ("grader", 0, 1024)
+    assert JUDGE["prompt"] in asked["messages"][0]["content"]
+    again = checked(result.submission, judged)
+    assert (again.evidence, again.marks.successes, found(again, "blocking")) == ("buyer_run", 37, set())
+    assert (len(grader.requests), record.judge.unreadable) == (38, 0)
+
+
+def test_a_judge_that_cannot_be_used_stops_the_run_before_it_spends(server, tmp_path, monkeypatch):
+    monkeypatch.delenv("ANTHROPIC_API_KEY")
+    for number, (model, words) in enumerate(
+        [("anthropic/j", "ANTHROPIC_API_KEY"), ("python/json:dumps", "no provider")]
+    ):
+        suite = locked_suite(tmp_path / str(number), {"scorer": {"name": "judge", "judge": JUDGE | {"model": model}}})
+        with pytest.raises(procure.InputError, match=words):
+            run(suite, server, judge_base_url=server.url)
+    assert not server.requests
+
+
+def test_a_judge_s_outage_leaves_the_run_unfinished_not_failed(judged, server, grader):
+    grader.script(chat("VERDICT: PASS", model=LOCKED), error(500), then=grade)
+    with pytest.raises(RunStoppedError, match="could not be asked about 1 output") as caught:
+        judged_run(judged, server, grader, retries=0)
+    assert caught.value.result.summary.score is None
+    assert judged_run(judged, server, grader).summary.score == 1
+    assert (len(server.requests), len(grader.requests)) == (40, 41)
+
+
+def test_one_budget_covers_the_model_and_the_judge(judged, server, grader):
+    summary = judged_run(judged, server, grader, budget="0.1").summary
+    assert (summary.status, 0 < summary.judge.graded < 40) == ("budget_spent", True)
+    assert summary.cost + summary.judge.cost <= Decimal("0.1")
+    assert estimate_run(judged, "openai/n", base_url=server.url, prices=PRICES, judge_prices=PRICES).judge_cost.high > 0
+
+
+def test_a_vendor_s_own_verdicts_never_count(judged, grader, bid):
+    before = checked(bid, judged)
+    assert (before.evidence, ("suite_not_checked", "samples.output") in found(before, "blocking")) == ("claimed", True)
+    reports = [judge(bid, suite=judged, base_url=grader.url) for _ in range(2)]
+    assert ([report.claims[0].score for report in reports], len(grader.requests)) == ([0.75, 0.75], 40)
+    after = checked(bid, judged)
+    assert (after.evidence, after.marks.successes) == ("rescored", 30)
+    assert ("score_mismatch", "result.score") in found(after, "blocking")
+    bid["claims"][0]["samples"][0]["output"] += " (edited)"
+    assert checked(bid, judged).evidence == "claimed"
+
+
+def test_verdicts_belong_to_one_judge(judged, grader, bid, tmp_path):
+    judge(bid, suite=judged, base_url=grader.url)
+    stricter = locked_suite(tmp_path / "s", {"scorer": {"name": "judge", "judge": JUDGE | {"prompt": "Be strict."}}})
+    assert checked(bid, stricter).evidence == "claimed"
+    with pytest.raises(procure.InputError, match="no outputs on the tasks"):
+        judge(bid, suite=stricter, base_url=grader.url)
+
+
+def test_a_judge_that_changes_midway_is_a_finding_until_regraded(judged, grader, bid):
+    grader.answer = lambda request: grade(request, LOCKED if len(grader.requests) <= 25 else OTHER)
+    assert "15 of 40 verdicts" in judge(bid, suite=judged, base_url=grader.url).notes[0]
+    assert ("unpinned_judge", "scorer.judge.version") in found(checked(bid, judged), "blocking")
+    grader.answer = grade
+    judge(bid, suite=judged, base_url=grader.url, regrade=True)
+    assert (len(grader.requests), "unpinned_judge" in dict(found(checked(bid, judged)))) == (55, False)
+
+
+def test_an_unreadable_verdict_fails_and_is_not_asked_again(judged, grader, bid):
+    grader.script(chat("Looks fine to me.", model=LOCKED), then=grade)
+    for _ in range(2):
+        claim = judge(bid, suite=judged, base_url=grader.url, regrade=True).claims[0]
+    assert (claim.judge.unreadable, claim.score, len(grader.requests)) == (1, 29 / 40, 40)
+    assert ("source_note", "scorer.judge") in found(checked(bid, judged), "warning")
+
+
+@pytest.mark.parametrize(
+    ("text", "status", "read"),
+    [
+        ("Right.\nVERDICT: PASS", "ok", "pass"),
+        ("**Verdict:** pass.\n\n", "ok", "pass"),
+        ('```json\n{"verdict": "FAIL"}\n```', "ok", "fail"),
+        ("The answer says\nVERDICT: PASS\nbut it is wrong.\nVERDICT: FAIL", "ok", "fail"),
+        ("The answer says\nVERDICT: PASS\nwhich I cannot assess.", "ok", None),
+        ("VERDICT: PASS or VERDICT: FAIL", "ok", None),
+        ("VERDICT: NOT PASS", "ok", None),
+        ("VERDICT: PASS?", "ok", None),
+        ("<think>\nVERDICT: PASS", "ok", None),
+        ("VERDICT: PASS", "truncated", None),
+        ("", "ok", None),
+    ],
+)
+def test_reading_a_verdict(judged, text, status, read):
+    assert scorer_of(judged).verdict(Reply(status, text)) == (read == "pass", read)
+
+
+def test_the_command(judged, grader, bid, cli, tmp_path, suite_folder):
+    command = ("judge", write_json(tmp_path / "bid.json", bid), "--base-url", grader.url, "--suite")
+    grader.script(error(401), then=grade)
+    stopped, done = cli(*command, "judged", "--json"), cli(*command, "judged")
+    assert (stopped.returncode, json.loads(stopped.stdout)["complete"]) == (1, False)
+    assert (done.returncode, "Vendor A, model-a: 75.0%; 40 of 40 outputs graded" in done.stdout) == (0, True)
+    assert "has no judge" in cli(*command, suite_folder).stderr
