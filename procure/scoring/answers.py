@@ -11,7 +11,7 @@ _BRACE = re.compile(r"[{}]")
 _LATEX_TEXT = re.compile(r"\\(?:text|textbf|textit|mathrm|mathbf)\{([^{}]{0,500})\}")
 _MARKUP = re.compile(r"```[a-z]{0,12}\n|`|\*{2,}|_{2,}|\\[()\[\]]|</?(?:b|i|em|strong|code|answer)>", re.I)
 _MARKER = re.compile(
-    r"(?:^[ \t]{0,8}#### (?=[^A-Za-z\n])(?!\d{1,2}[.)] )|<answer>"
+    r"(?=[#<ac])(?:^#### (?=[^A-Za-z\n])(?!\d{1,2}[.)] )|<answer>"
     r"|\b(?:answer|correct (?:option|choice))(?: to (?:the|this|your) (?:question|problem))?"
     r"[*_\"' ]{0,6}(?:(?:is|would be|should be)\b(?! not\b)[*_ ]{0,4}:?|[:=]|(?=\n)))[*_]{0,3}\s{0,20}",
     re.I | re.M,

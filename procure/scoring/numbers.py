@@ -2,7 +2,7 @@
 
 import re
 from fractions import Fraction
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from procure.scoring.answers import plain
@@ -22,6 +22,7 @@ _BEFORE_A_FRACTION = re.compile(r"(?<=\d)(?=\\[dt]?frac)")
 _POWER_OF_TEN = re.compile(r"(?<=\d) ?(?:\\times|\\cdot|[×x*]) ?10\^\{?(-?\d{1,2})\b\}?")
 _UNIT_POWER = re.compile(r"\b([cmk]?m|ft|in|units?)\^\{?[23]\b\}?")
 _SPELT_MINUS = re.compile(r"(?:^|(?<=is )|(?<=[:=] ))(?:negative|minus) (?=[$€£]?\d)", re.I)
+_NOT_A_DIGIT = re.compile(r"\D")
 _LATEX_DRESS = (("{,}", ","), ("\\,", "\u202f"), ("\\!", ""), ("\\$", "$"), ("\\%", "%"), ("\\ ", " "))
 _AMOUNT = re.compile(rf"-?(?P<symbol>[{_CURRENCY}])? ?-?(?!0\d)\d[\d,]*(?:\.\d+)?")
 
@@ -46,6 +47,7 @@ def numbers_in(text: str, decimal: str = ".") -> list[Number]:
     return [number for match in _pattern(decimal).finditer(text) if (number := _number(match, decimal))]
 
 
+@lru_cache(maxsize=2**16)  # each target is read once for every bid
 def only_number(text: str, decimal: str = ".") -> Fraction | None:
     """The value of text that is one number, with at most a currency or unit beside it."""
     text = undressed(text)
@@ -83,8 +85,9 @@ def _number(match: re.Match[str], decimal: str) -> Number | None:
         value = int(match["whole"] or 0) + Fraction(int(match["numerator"]), int(match["denominator"]))
     else:
         whole, _, decimals = match["digits"].partition(decimal)
-        value = Fraction(int(re.sub(r"\D", "", whole) + decimals), 10 ** len(decimals))
-        value *= Fraction(10) ** int(match["exponent"] or 0) * _SCALES.get((match["scale"] or "").strip().lower(), 1)
+        scale = _SCALES[match["scale"].strip().lower()] if match["scale"] else 1
+        digits, power = int(_NOT_A_DIGIT.sub("", whole) + decimals) * scale, int(match["exponent"] or 0) - len(decimals)
+        value = Fraction(digits * 10**power) if power >= 0 else Fraction(digits, 10**-power)
     return Number(-value if match["minus"] else value, match[0], match.start(), match.end())
 
 

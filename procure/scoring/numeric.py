@@ -1,6 +1,7 @@
 """The answer is one number."""
 
 import re
+from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
 from typing import Annotated, Literal
@@ -19,6 +20,7 @@ _WORDS = (
     "eighteen nineteen twenty"
 )
 _SMALL_NUMBERS = {word: value for value, word in enumerate(_WORDS.split())}
+_DIGITS = re.compile(r"-?\d{1,100}")
 _ASIDE = re.compile(r"(?<=\S) ?\((?!\W{0,3}(?:or|maybe|perhaps|possibly)\b)[^()\n]{1,200}\)")
 _SENTENCE_END = re.compile(
     r"(?<=[.!;])\s+(?!or\b|maybe|perhaps|possibly|altern|it (?:could|might|may) )(?=[A-Z])|,? (?:because"
@@ -57,6 +59,10 @@ class Numeric(Scorer[NumericOptions]):
 
     options_type = NumericOptions
 
+    def __init__(self, options: NumericOptions, tasks: Sequence[Task]) -> None:
+        super().__init__(options, tasks)
+        self._absolute, self._relative = Fraction(str(options.tolerance)), Fraction(str(options.relative_tolerance))
+
     def check_target(self, task: Task) -> None:
         self._targets(task)
 
@@ -64,20 +70,24 @@ class Numeric(Scorer[NumericOptions]):
         number = self._answer(answer)
         if number is None:
             return NO_ANSWER
-        absolute, relative = Fraction(str(self.options.tolerance)), Fraction(str(self.options.relative_tolerance))
-        passed = any(
-            abs(number.value - target) <= max(absolute, relative * abs(target)) for target in self._targets(task)
-        )
-        return Verdict(passed, number.text)
+        return Verdict(any(self._is_close(number.value, target) for target in self._targets(task)), number.text)
+
+    def _is_close(self, value: Fraction, target: Fraction) -> bool:
+        if value == target or not (self.options.tolerance or self.options.relative_tolerance):
+            return value == target
+        return abs(value - target) <= max(self._absolute, self._relative * abs(target))
 
     def _targets(self, task: Task) -> list[Fraction]:
         targets = [only_number(text, self.options.decimal_separator) for text in accepted_texts(task.target)]
-        if None in targets:
+        if any(target is None for target in targets):
             raise ValueError(f'it is not one number with "{self.options.decimal_separator}" as its decimal separator')
         return [target for target in targets if target is not None]
 
     def _answer(self, text: str) -> Number | None:
         marked = stated_answer(text)
+        alone = (marked or text).strip()
+        if _DIGITS.fullmatch(alone):  # by far the commonest case
+            return Number(Fraction(int(alone)), alone, 0, len(alone))
         if marked is None or not re.search(r"\d", marked):
             word = (marked or text).strip(" \n*.$").casefold()
             if word in _SMALL_NUMBERS:

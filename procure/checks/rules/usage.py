@@ -60,11 +60,10 @@ def outputs_fit_the_cap(case: Case) -> Iterator[Concern]:
 
 def _words(text: str) -> float:
     """A floor on tokens: tokenizers seldom join two words, and few tokens are longer than 16 characters."""
-    return sum(
-        max(1, len(word) / _LONGEST_TOKEN)
-        for word in text.split()
-        if len(word) <= _LONGEST_TOKEN or word.strip("-=_*.#~")
-    )
+    words = text.split()
+    if max(map(len, words), default=0) <= _LONGEST_TOKEN:
+        return len(words)
+    return sum(max(1, len(word.strip("-=_*.#~")) / _LONGEST_TOKEN) for word in words)  # a ruled line is one token
 
 
 def _too_few(case: Case, side: str, pairs: list[tuple[float, int]]) -> Iterator[Concern]:

@@ -1,0 +1,115 @@
+from dataclasses import replace
+from decimal import Decimal
+
+import pytest
+
+import procure
+from procure.analysis.decide import decide as decide_on
+from procure.workflows.compare import gather_evidence
+from tests.support.bidding import bid, by_label, decide
+from tests.support.builders import AS_OF, REMOVE, locked_suite, sum_tasks, write_json
+
+
+def test_a_non_comparable_bid_keeps_its_figures_but_is_never_ranked(suite):
+    decision = decide(suite, bid(suite, "A", 20), bid(suite, "B", 40, changes={"generation.temperature": 1}))
+    left_out = by_label(decision)["B"]
+    result = left_out.suites["sums"]
+    assert (decision.recommendation.vendor, decision.pairs) == ("A", ())
+    assert (left_out.verdict, result.score, result.total_cost, result.rank_range) == (
+        "non_comparable",
+        1,
+        Decimal("0.0024"),
+        None,
+    )
+    assert "generation.temperature is 1" in left_out.outcome
+    assert left_out.replication.cost == Decimal("0.0024")
+
+
+def test_replication_is_estimated_from_prices_alone_and_not_without_them(suite):
+    incomplete = {"samples": REMOVE, "run_date": REMOVE}
+    candidates = by_label(decide(suite, bid(suite, "A", 20, 1, incomplete), bid(suite, "B", 20, None, incomplete)))
+    assert Decimal("0.016") < candidates["A"].replication.cost < Decimal("0.017")  # 40 tasks at the 400-token cap
+    assert candidates["B"].replication is None
+
+
+def test_with_no_comparable_bid_there_is_no_award(suite):
+    recommendation = decide(suite, bid(suite, "A", 40, changes={"run_date": REMOVE})).recommendation
+    assert (recommendation.vendor, recommendation.reason) == (None, "No award is recommended. No bid is comparable.")
+
+
+def test_a_claim_without_samples_gets_unpaired_statistics_and_a_label(suite):
+    decision = decide(suite, bid(suite, "A", 38, changes={"samples": REMOVE}), bid(suite, "B", 10))
+    assert (decision.pairs[0].test, decision.pairs[0].separated, decision.winner.overall.paired) == (
+        "unpaired",
+        True,
+        False,
+    )
+    assert any("no per-task samples from A" in caveat for caveat in decision.recommendation.caveats)
+
+
+@pytest.mark.parametrize("path", ["result.unit", "result.n"])
+def test_a_bare_headline_needs_its_unit_and_n_whatever_the_policy(suite, path):
+    decision = decide(suite, bid(suite, "A", 40, changes={"samples": REMOVE, path: REMOVE}), policy="minimal")
+    assert [(f.code, f.field) for f in decision.candidates[0].findings] == [("missing_field", path)]
+
+
+@pytest.mark.parametrize(
+    ("records", "counted"),
+    [
+        (({}, {}), 0.5),
+        (({"buyer_run": True}, {"receipt_order": 9}), 0.75),
+        (({"receipt_order": 2}, {"receipt_order": 1}), 0.75),
+    ],
+)
+def test_of_two_claims_the_buyers_run_counts_then_the_last_received_then_the_lower(suite, records, counted):
+    evidence = gather_evidence(
+        [bid(suite, "A", 30), bid(suite, "A", 20)], suite, "standard", None, None, None, AS_OF, None
+    )
+    claims = tuple(
+        (replace(filed, **record), name) for (filed, name), record in zip(evidence.claims, records, strict=True)
+    )
+    (candidate,) = decide_on(replace(evidence, claims=claims)).candidates
+    assert (candidate.overall.score, candidate.set_aside[0].score) == (counted, 1.25 - counted)
+    assert "duplicate_claim" in {finding.code for finding in candidate.findings}
+
+
+def test_a_vendor_that_bids_two_models_is_labelled_by_model(suite):
+    second = bid(suite, "B", 10) | {"vendor": "A"}
+    assert list(by_label(decide(suite, bid(suite, "A", 30), second))) == ["A (model-a)", "A (model-b)"]
+
+
+def test_everyone_is_compared_on_the_public_tasks_if_one_bid_ran_only_those(tmp_path):
+    suite = locked_suite(tmp_path, tasks=[task | {"hidden": n >= 30} for n, task in enumerate(sum_tasks())])
+    public = bid(
+        suite, "B", 24, changes={"benchmark.suite_digest": suite.public_digest, "result.n": 30, "result.score": 0.8}
+    )
+    del public["claims"][0]["samples"][30:]
+    decision = decide(suite, bid(suite, "A", range(15, 40)), public)
+    results = [(c.label, c.suites["sums"].n, c.overall.score, c.suites["sums"].total_cost) for c in decision.candidates]
+    assert results == [("B", 30, 0.8, Decimal("0.0018")), ("A", 30, 0.5, Decimal("0.0018"))]
+    assert "What is 35 plus" not in decision.model_dump_json()
+
+
+def test_suites_combine_by_weight_and_a_bid_owes_them_all(suite, tmp_path):
+    other = locked_suite(tmp_path, {"name": "other"})
+    bids = [bid(suite, "A", 40), bid(other, "A", 10), bid(suite, "B", 20), bid(other, "B", 20), bid(suite, "C", 40)]
+    decision = decide([suite, other], *bids, award={"suite_weights": {"sums": 3, "other": 1}})
+    assert [(c.label, c.overall.score, c.verdict) for c in decision.candidates] == [
+        ("A", 0.8125, "comparable"),
+        ("B", 0.5, "comparable"),
+        ("C", None, "non_comparable"),
+    ]
+    assert (len(decision.pairs), decision.overall_pairs[0].separated) == (2, True)
+    assert [(flip.change, flip.winner) for flip in decision.sensitivity.weight_flips] == [
+        ("with the suite other weighted 67% instead of 25%", "B")
+    ]
+    assert decide([other, suite], *bids, award={"suite_weights": {"sums": 3, "other": 1}}) == decision
+
+
+def test_an_unreadable_file_is_named_and_fails_the_command_without_hiding_the_rest(suite, suite_folder, tmp_path, cli):
+    write_json(tmp_path / "a.json", bid(suite, "A", 30))
+    (tmp_path / "b.json").write_text("{")
+    done = cli("compare", "a.json", "b.json", "--suite", suite_folder, "--as-of", AS_OF)
+    assert (done.returncode, "1 input could not be read" in done.stdout, "b.json" in done.stderr) == (2, True, True)
+    with pytest.raises(procure.InputError, match="--suite"):
+        procure.compare(tmp_path / "a.json")
