@@ -1,6 +1,7 @@
 """Which fields a claim states, and which of them apply to it."""
 
 import math
+from operator import attrgetter
 from typing import NamedTuple
 
 from procure.checks.case import Case
@@ -14,6 +15,9 @@ _PATHS = {
     for section in _SECTIONS
 }
 _PATHS["scorer"]["judge"] = "scorer.judge"
+_SHARED_SECTIONS = attrgetter(*(section for section in _SECTIONS if section not in ("model", "result")))
+_LOOSE_VALUES = attrgetter("run_date", "run_status", "notes")
+_MOST_KNOWN = 10_000
 _JUDGED_NAMES = ("judge", "model_graded", "model-graded", "llm-rubric", "llm_rubric", "g-eval", "llm_grade")
 _LIKELIHOOD_NAMES = ("log_likelihood", "loglikelihood", "log-likelihood", "log likelihood", "logprob")
 _ONLY_WITH_A_SCORE = frozenset({"result.metric", "result.unit", "result.n", "scorer.name", "scorer.version"})
@@ -38,6 +42,28 @@ class Profile(NamedTuple):
 
     def lacks(self, path: str) -> bool:
         return path not in self.stated and self.applies(path)
+
+
+class Profiles:
+    """Works out one profile for all bare claims that share their sections, as those of a large collection do."""
+
+    def __init__(self) -> None:
+        # The claim is kept so that the ids of its sections are not given to others.
+        self._known: dict[tuple[object, ...], tuple[Profile, Claim]] = {}
+
+    def of(self, case: Case) -> Profile:
+        claim = case.claim
+        score = claim.result.score
+        if case.suite or claim.samples or claim.prices or claim.documents or score is None or not math.isfinite(score):
+            return profile_of(case)
+        own = (*claim.model.__dict__.values(), *claim.result.__dict__.values(), *_LOOSE_VALUES(claim))
+        key = (*map(id, _SHARED_SECTIONS(claim)), *[value is None for value in own])
+        known = self._known.get(key)
+        if known is None:
+            if len(self._known) > _MOST_KNOWN:
+                self._known.clear()
+            known = self._known[key] = profile_of(case), claim
+        return known[0]
 
 
 def profile_of(case: Case) -> Profile:

@@ -16,6 +16,7 @@ from procure.contract.policy import Rules
 from procure.contract.wording import percent, some
 
 _ANY = "*any*"
+_MOST_BY_PAIRS = 16
 # Two files' averages are of different things, whatever they are called.
 _NOT_BENCHMARKS = ("all", "average", "avg", "mean", "overall", "total", "meanscore", "averagescore", "overallscore")
 _REMEDY = "Ask which set-up the offer matches. Both claims stay on record."
@@ -67,7 +68,7 @@ def standings(cases: Sequence[Case], rules: Rules) -> Iterator[tuple[int, Standi
             groups[subject].append(position)
     for positions in groups.values():
         if len(positions) > 1:
-            yield from _within_group(cases, positions, rules)
+            yield from (_by_pairs if len(positions) <= _MOST_BY_PAIRS else _by_pools)(cases, positions, rules)
 
 
 def _subject(case: Case) -> tuple[object, ...] | None:
@@ -92,62 +93,73 @@ def _share(case: Case) -> float | None:
     return (score - bounds[0]) / (bounds[1] - bounds[0])
 
 
-def _within_group(cases: Sequence[Case], positions: list[int], rules: Rules) -> Iterator[tuple[int, Standing]]:
-    members: dict[tuple[Party, Scope], list[tuple[float | None, int]]] = defaultdict(list)
+def _member(case: Case, position: int) -> tuple[Party, Scope, _Point | None]:
+    claim, share = case.claim, _share(case)
+    who = claim.reporter.organization or case.filed.vendor
+    point = None if share is None else _Point(share, position)
+    return who and name_key(who), (claim.model.version, claim.benchmark.split), point
+
+
+def _by_pairs(cases: Sequence[Case], positions: list[int], rules: Rules) -> Iterator[tuple[int, Standing]]:
+    """Most groups are two or three claims, for which this is the quicker way."""
+    members = {position: _member(cases[position], position) for position in positions}
+    for position, (party, (version, split), point) in members.items():
+        size, second_party = 0, False
+        rivals: tuple[list[_Point], list[_Point]] = ([], [])
+        for other, (other_party, (other_version, other_split), other_point) in members.items():
+            apart = (version and other_version not in (None, version)) or (split and other_split not in (None, split))
+            if other != position and not apart:
+                is_second = party is not None and other_party not in (None, party)
+                size, second_party = size + 1, second_party or is_second
+                if other_point:
+                    rivals[is_second].append(other_point)
+        yield position, _with_gaps(size, second_party, point, rivals, cases, rules)
+
+
+def _by_pools(cases: Sequence[Case], positions: list[int], rules: Rules) -> Iterator[tuple[int, Standing]]:
+    members: dict[tuple[Party, Scope], dict[int, _Point | None]] = defaultdict(dict)
     for position in positions:
-        claim = cases[position].claim
-        who = claim.reporter.organization or cases[position].filed.vendor
-        members[who and name_key(who), (claim.model.version, claim.benchmark.split)].append(
-            (_share(cases[position]), position)
-        )
+        party, scope, point = _member(cases[position], position)
+        members[party, scope][position] = point
     pools: dict[Scope, _Pool] = defaultdict(_Pool)
-    for (party, (version, split)), scores in members.items():
-        points = [_Point(share, position) for share, position in scores if share is not None]
+    for (party, (version, split)), points in members.items():
         for scope in product((version, _ANY), (split, _ANY)):
-            pools[scope].add(party, len(scores), points)
-    for (party, own_scope), scores in members.items():
-        matching = [
-            pools[scope]
-            for scope in product(*((part, None) if part else (_ANY,) for part in own_scope))
-            if scope in pools
-        ]
-        company = Standing(
-            compared_with=sum(pool.size for pool in matching) - 1,
-            second_party=party is not None
-            and any(other not in (None, party) for pool in matching for other in pool.extremes),
-        )
+            pools[scope].add(party, len(points), [point for point in points.values() if point])
+    for (party, own_scope), points in members.items():
+        scopes = product(*((part, None) if part else (_ANY,) for part in own_scope))
+        matching = [pools[scope] for scope in scopes if scope in pools]
+        size = sum(pool.size for pool in matching) - 1
+        second_party = party is not None and any(who not in (None, party) for p in matching for who in p.extremes)
         others = [point for pool in matching for point, other in pool.outermost if other != party]
         own = [point for pool in matching for who in {party, None} for point in pool.extremes.get(who, ())]
         # Where a reporter is unnamed, nobody can say that a second party disagrees.
         rivals = (own, others) if party else (own + others, [])
-        for share, position in scores:
-            yield (
-                position,
-                company if share is None else _with_gaps(company, _Point(share, position), rivals, cases, rules),
-            )
+        for position, point in points.items():
+            yield position, _with_gaps(size, second_party, point, rivals, cases, rules)
 
 
 def _with_gaps(
-    company: Standing, point: _Point, rivals: tuple[list[_Point], list[_Point]], cases: Sequence[Case], rules: Rules
+    size: int,
+    second_party: bool,
+    point: _Point | None,
+    rivals: tuple[list[_Point], list[_Point]],
+    cases: Sequence[Case],
+    rules: Rules,
 ) -> Standing:
-    gaps, concerns = [], []
-    for candidates, rule in zip(rivals, (rules.variant_divergence, rules.cross_party_divergence), strict=True):
-        farthest = max(
-            ((abs(c.share - point.share), c) for c in candidates if c.position != point.position), default=None
-        )
-        if farthest:
-            gaps.append(farthest[0])
-            if farthest[0] > rule.max_gap + 1e-9:
-                concerns.append(
-                    _concern(
-                        cases[point.position],
-                        cases[farthest[1].position],
-                        farthest[0],
-                        farthest[1].share,
-                        candidates is rivals[1],
-                    )
+    """`rivals` are the same party's scores, and other parties'."""
+    largest: float | None = None
+    concerns: tuple[Concern, ...] = ()
+    for cross_party in (False, True):
+        if point is None or not rivals[cross_party]:
+            continue
+        if gaps := [(abs(rival.share - point.share), rival) for rival in rivals[cross_party] if rival != point]:
+            gap, farthest = max(gaps)
+            largest = gap if largest is None else max(gap, largest)
+            if gap > (rules.cross_party_divergence if cross_party else rules.variant_divergence).max_gap + 1e-9:
+                concerns += (
+                    _concern(cases[point.position], cases[farthest.position], gap, farthest.share, cross_party),
                 )
-    return Standing(company.compared_with, company.second_party, max(gaps, default=None), tuple(concerns))
+    return Standing(size, second_party, largest, concerns)
 
 
 def _concern(case: Case, other: Case, gap: float, other_share: float, cross_party: bool) -> Concern:

@@ -11,7 +11,7 @@ from procure.checks import rules
 from procure.checks.case import Case
 from procure.checks.copies import copied_outputs
 from procure.checks.declaring import Declarations
-from procure.checks.disclosure import Profile, profile_of
+from procure.checks.disclosure import Profile, Profiles
 from procure.checks.divergence import Standing, standings
 from procure.checks.marking import mark_samples
 from procure.checks.rules.lock import NO_SUITE
@@ -56,6 +56,7 @@ class _Checker:
         self._policy, self._as_of, self._declarations = policy, as_of, declarations
         self._scorers: dict[str, Scorer[Any]] = {}
         self._indexes: dict[str, TaskIndex] = {}
+        self._profiles = Profiles()
         self._weigh = lru_cache(maxsize=4096)(self._finding)
         self._missing = lru_cache(maxsize=4096)(lambda profile: tuple(missing_from_claim(policy, profile)))
         self._findings = lru_cache(maxsize=4096)(self._ordered_findings)
@@ -73,8 +74,8 @@ class _Checker:
         return Case(filed, filed.claim, self._policy, self._as_of, suite, tally, marks)
 
     def close_case(self, case: Case, standing: Standing, copies: Sequence[Concern]) -> CheckedClaim:
-        profile: Profile = profile_of(case)
-        concerns = [*self._missing(profile), *case.filed.concerns]
+        profile = self._profiles.of(case)
+        concerns = list(case.filed.concerns)
         applicable = rules.CLAIM_RULES
         if case.suite:
             applicable = rules.SUITE_RULES + applicable
@@ -85,13 +86,14 @@ class _Checker:
             applicable += rules.JUDGE_RULES
         for rule in applicable:
             concerns += rule(case)
-        findings = self._findings((*concerns, *copies, *standing.concerns, *(() if case.suite else (NO_SUITE,))))
+        findings = self._findings(profile, *concerns, *copies, *standing.concerns, *(() if case.suite else (NO_SUITE,)))
         return CheckedClaim(
             case.filed, findings, signals_of(profile, case.claim.reporter, standing), case.suite, case.marks
         )
 
-    def _ordered_findings(self, concerns: tuple[Concern, ...]) -> tuple[Finding, ...]:
+    def _ordered_findings(self, profile: Profile, *found: Concern) -> tuple[Finding, ...]:
         """Blocking findings first. Of two on one missing field, the later and more specific one is kept."""
+        concerns = (*self._missing(profile), *found)
         unique = {concern[:2] if concern.code == "missing_field" else concern: concern for concern in concerns}
         findings = [finding for concern in unique.values() if (finding := self._weigh(concern))]
         return tuple(sorted(findings, key=lambda finding: finding.severity != "blocking"))

@@ -61,11 +61,11 @@ class Disk:
 
     def walk(self, folder: str) -> Iterator[InputFile | InputError]:
         root = os.path.realpath(folder)
-        pending = [folder]
+        pending = [(folder, root)]
         while pending:
-            current = pending.pop()
+            current, real = pending.pop()
             try:
-                files, folders, others = self._listing(current, root)
+                files, folders, others = self._listing(current, real, root)
             except OSError as error:
                 yield InputError(f"cannot be read: {error.strerror}", file=current, advice="Check your access.")
                 continue
@@ -75,15 +75,15 @@ class Disk:
 
     def beside(self, path: str, root: str | None) -> Sequence[InputFile]:
         folder = os.path.dirname(path)  # noqa: PTH120 - pathlib would double the time taken by many small files
+        real = os.path.realpath(folder)
         try:
-            return self._listing(folder, root or os.path.realpath(folder))[0]
+            return self._listing(folder, real, root or real)[0]
         except OSError:
             return ()
 
-    def _list(self, folder: str, root: str) -> tuple[list[InputFile], list[str], list[str]]:
+    def _list(self, folder: str, real: str, root: str) -> tuple[list[InputFile], list[tuple[str, str]], list[str]]:
         files: list[InputFile] = []
         folders, others = [], []
-        real = os.path.realpath(folder)
         with os.scandir(folder or ".") as entries:
             for entry in sorted(entries, key=lambda entry: entry.name):
                 if _is_clutter(entry.name):
@@ -91,7 +91,7 @@ class Disk:
                 path = entry.path if folder else entry.name
                 target = os.path.realpath(path) if entry.is_symlink() else f"{real}{os.sep}{entry.name}"
                 if entry.is_dir(follow_symlinks=False):
-                    folders.append(path)
+                    folders.append((path, target))
                 elif entry.is_file() and (not entry.is_symlink() or Path(target).is_relative_to(root)):
                     files.append(_DiskFile(path, target, self, root))
                 else:

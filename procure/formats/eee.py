@@ -1,21 +1,22 @@
 """Every Eval Ever records, 0.0.1 to 0.3.0. The version does not fix the shape, so each fact is sought everywhere."""
 
 import json
+import marshal
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from pydantic import ValidationError
-
-from procure.contract.claim import Claim, Section
+from procure.contract.claim import Claim, Result
 from procure.contract.errors import InputError
 from procure.contract.fields import nested
 from procure.contract.filed import FiledClaim
 from procure.contract.finding import Concern
 from procure.contract.validation import validate
 from procure.contract.wording import quote
+from procure.formats.assembly import claim_of, sections_in, with_values
 from procure.formats.base import Fields, Found, ResultFile, note
 from procure.formats.credentials import without_secrets
 from procure.formats.generation import settings_in
@@ -26,151 +27,133 @@ if TYPE_CHECKING:
 
 EXTRAS = "procure"
 """The key under which an export keeps, as JSON text, what the schema has no place for."""
-_LEADERBOARD_TABLE = re.compile(r"leaderboard|results|contents", re.I)
 FILE_CONCERNS = ("source_note", "source_conflict", "incomplete_run")
 SECTIONS = ("model", "reporter", "benchmark", "harness", "prompt", "generation", "protocol", "scorer", "result")
-Sections = dict[str, Any]
+_LEADERBOARD_TABLE = re.compile(r"leaderboard|results|contents", re.I)
 
 
-class _Name(NamedTuple):
-    benchmark: str | None
-    subset: str | None = None
-    metric: str | None = None
-    scorer: str | None = None
+class _Origin(NamedTuple):
+    collection: str | None
+    from_harness: bool
+    by_inspect: bool
+
+
+class _Subject(NamedTuple):
+    """What a result is a score of."""
+
+    sections: Fields
+    """Validated. The result lacks only its numbers."""
+    family: tuple[str | None, str | None]
+    """The dataset and the metric, which a part shares with its whole."""
+    is_part: bool
+    is_overall: bool
 
 
 def read_record(record: dict[str, Any], file: ResultFile) -> Iterator[Found]:
-    results = listed(record["evaluation_results"])
-    rows = None
+    rows: SampleRows | None = None
     concerns: tuple[Concern, ...] = ()
     if record.get("detailed_evaluation_results"):
         from procure.formats.eee_samples import read_samples_file
 
         rows, concerns = read_samples_file(record, file)
-    reader = Record(record)
-    parents = reader.parents()
-    for index, result in enumerate(results):
+    try:
+        reader = Record(record)
+    except InputError as error:
+        raise file.error(error.cause, error.advice or "", error.place) from None
+    for index, parent in enumerate(reader.parents()):
         try:
-            yield _filed(reader, index, result, parents[index], file, rows, concerns)
+            yield _filed(reader, index, parent, file, rows, concerns)
         except InputError as error:
-            yield error
+            place = ", ".join(filter(None, (_place(index), error.place)))
+            yield file.error(error.cause, error.advice or "", place)
 
 
 def _filed(
     record: "Record",
     index: int,
-    result: Any,
     parent: int | None,
     file: ResultFile,
     rows: "SampleRows | None",
     concerns: tuple[Concern, ...],
 ) -> FiledClaim:
-    place = _place(index)
-    if not isinstance(result, dict):
-        raise file.error("is not a result", "Ask for the record as it was written.", place)
-    sections = record.sections(index)
-    if doubt := _drop_false_bounds(sections["result"]):
+    result, claim = record.results[index], record.claim(index)
+    if doubt := _false_bounds(claim.result):
+        claim = with_values(claim, {"result": with_values(claim.result, {"minimum": None, "maximum": None})})
         concerns = (*concerns, doubt)
     if rows or "detailed_evaluation_results_per_samples" in result:
         from procure.formats.eee_samples import samples_of
 
-        sections["samples"] = samples_of(result, sections["result"].get("metric"), rows, record.results) or None
-    claim = _claim(sections, file, place)
+        samples = samples_of(result, claim.result.metric, rows, record.results)
+        claim = claim.model_copy(update={"samples": tuple(samples) or None})
     filed = FiledClaim(
         claim=claim,
         source=file.source,
-        place=place,
+        place=_place(index),
         part_of=None if parent is None else _place(parent),
         from_harness=record.from_harness,
         concerns=concerns,
     )
     extras = mapping(result, "score_details", "details").get(EXTRAS)
-    return _with_extras(filed, json.loads(extras), index, file) if extras else filed
+    return _with_extras(filed, json.loads(extras), index) if extras else filed
 
 
 class Record:
-    """One record, read as it stands: without its samples, and without an export's extras."""
+    """One record, read as it stands: without its samples, and without an export's extras.
+
+    A collection repeats the same datasets, metrics and settings in thousands of records. Each is read once, and its
+    sections are shared.
+    """
 
     def __init__(self, record: dict[str, Any]) -> None:
-        self._record = record
         self.results = [mapping(result) for result in listed(record["evaluation_results"])]
         source, library = mapping(record, "source_metadata"), mapping(record, "eval_library")
-        origin = mapping(record, "evaluation_source")  # as the first drafts had it
         self.from_harness = source.get("source_type") == "evaluation_run"
-        self._collection = text(first(source.get("source_name"), origin.get("evaluation_source_name")))
-        harness = first(library.get("name"), self._collection if self.from_harness else None)
-        self._by_inspect = "inspect" in str(harness).casefold()
-        self._model = _model(mapping(record, "model_info"))
-        self._reporter = {
+        collection = text(
+            source.get("source_name") or mapping(record, "evaluation_source").get("evaluation_source_name")
+        )
+        harness = first(library.get("name"), collection if self.from_harness else None)
+        reporter = {
             "organization": source.get("source_organization_name"),
             "relationship": source.get("evaluator_relationship"),
         }
-        self._harness = {"name": harness, "version": library.get("version")}
+        cover = {"reporter": reporter, "harness": {"name": harness, "version": library.get("version")}}
+        self._cover = _cover(_frozen(cover)) | sections_in({"model": _model(mapping(record, "model_info"))})
         self._date = moment(record.get("evaluation_timestamp"))
-        self._names = [self._name(result) for result in self.results]
+        origin = _Origin(collection, self.from_harness, "inspect" in str(harness).casefold())
+        self._subjects = [_subject_of(result, record, origin) for result in self.results]
 
-    def sections(self, index: int) -> Sections:
-        result, name = self.results[index], self._names[index]
-        data, config = self._data(result), mapping(result, "metric_config")
-        ids = {str(sample_id) for sample_id in listed(data.get("sample_ids"))}
-        size = whole(data.get("samples_number"))
-        split = data.get("hf_split")
-        if split and not self.from_harness and _LEADERBOARD_TABLE.search(str(data.get("hf_repo"))):
-            split = None
-        sections: Sections = {
-            "model": self._model,
-            "reporter": self._reporter,
-            "harness": self._harness,
-            # Converters put either the dataset's size or the run's in samples_number. Only ids tell which.
-            "benchmark": {
-                "name": name.benchmark,
-                "subset": name.subset,
-                "split": split,
-                "size": size if ids and size and len(ids) < size else None,
-            },
-            "result": _result(mapping(result, "score_details"), config, name, len(ids)),
-        }
-        if date := moment(result["evaluation_timestamp"]) if "evaluation_timestamp" in result else self._date:
-            sections["run_date"] = date
-        if name.scorer or "llm_scoring" in config:
-            sections["scorer"] = {"name": name.scorer, "judge": _judge(mapping(config, "llm_scoring"))}
-        if generation := mapping(result, "generation_config"):
-            for section, values in nested(_set_up(generation)).items():
-                sections[section] = sections.get(section, {}) | values
-        return sections
+    def claim(self, index: int) -> Claim:
+        result, subject = self.results[index], self._subjects[index]
+        if isinstance(subject, InputError):
+            raise subject
+        sections = self._cover | subject.sections
+        if config := result.get("generation_config"):
+            set_up, additions = _set_up_sections(_frozen(config))
+            sections |= set_up
+            for name, values in additions.items():
+                sections[name] = sections[name].model_copy(update=values)
+        sections["result"] = _scored(sections["result"], mapping(result, "score_details"))
+        sections["run_date"] = (
+            moment(result["evaluation_timestamp"]) if "evaluation_timestamp" in result else self._date
+        )
+        return claim_of(sections)
 
     def parents(self) -> list[int | None]:
         """The format has no links. An overall row is told by its name: the dataset's own, or one such as `Average`."""
-        wholes: dict[tuple[str | None, Any], int] = {}
-        overall = None
-        metrics = [mapping(result, "metric_config").get("metric_name") for result in self.results]
-        keys = [(name.benchmark, text(metric)) for name, metric in zip(self._names, metrics, strict=True)]
-        for index, name in enumerate(self._names):
-            if name.subset is None:
-                wholes.setdefault(keys[index], index)
-        with_parts = {name.benchmark for name in self._names if name.subset}
-        for index, result in enumerate(self.results):
-            written = text(result.get("evaluation_name")) or ""
-            if overall is None and _is_aggregate(written) and self._names[index].benchmark not in with_parts:
-                overall = index
-        return [
-            wholes[key] if name.subset and key in wholes else None if overall in (None, index) else overall
-            for index, (name, key) in enumerate(zip(self._names, keys, strict=True))
-        ]
-
-    def _data(self, result: dict[str, Any]) -> dict[str, Any]:
-        return mapping(result.get("source_data") or self._record.get("source_data"))
-
-    def _name(self, result: dict[str, Any]) -> _Name:
-        written, dataset = text(result.get("evaluation_name")), text(self._data(result).get("dataset_name"))
-        if self._by_inspect and dataset and written:
-            scorer, colon, _ = str(result.get("evaluation_result_id")).rpartition(":")
-            if colon or "evaluation_result_id" not in result:
-                return _Name(dataset, scorer=scorer or written)
-        return _named(written, dataset, self._collection)
+        subjects = {index: subject for index, subject in enumerate(self._subjects) if isinstance(subject, _Subject)}
+        wholes = {subject.family: index for index, subject in reversed(subjects.items()) if not subject.is_part}
+        with_parts = {subject.family[0] for subject in subjects.values() if subject.is_part}
+        overall = next((n for n, s in subjects.items() if s.is_overall and s.family[0] not in with_parts), None)
+        parents: list[int | None] = [None] * len(self.results)
+        for index, subject in subjects.items():
+            if index != overall:
+                parents[index] = wholes.get(subject.family, overall) if subject.is_part else overall
+        return parents
 
 
-_is_aggregate = lru_cache(maxsize=4096)(is_aggregate)
+def _frozen(value: Any) -> bytes:
+    """Plain data as a cache's key. Version 2 writes equal values alike."""
+    return marshal.dumps(value, 2)
 
 
 @lru_cache(maxsize=4096)
@@ -178,17 +161,83 @@ def _place(index: int) -> str:
     return f"evaluation_results[{index}]"
 
 
-@lru_cache(maxsize=4096)
-def _named(written: str | None, dataset: str | None, collection: str | None) -> _Name:
-    """`evaluation_name` may be the benchmark, a part of it, or the benchmark and a metric."""
+@lru_cache(maxsize=1024)
+def _cover(frozen: bytes) -> Fields:
+    return sections_in(marshal.loads(frozen))
+
+
+def _subject_of(result: dict[str, Any], record: dict[str, Any], origin: _Origin) -> _Subject | InputError:
+    if not result:
+        return InputError("is not a result", advice="Ask for the record as it was written.")
+    data = result.get("source_data") or record.get("source_data")
+    result_id = result.get("evaluation_result_id") if origin.by_inspect else None
+    try:
+        return _subject(_frozen((result.get("evaluation_name"), result_id, data, result.get("metric_config"))), origin)
+    except InputError as error:
+        return error
+
+
+@lru_cache(maxsize=1024)
+def _subject(frozen: bytes, origin: _Origin) -> _Subject:
+    written, result_id, data, config = marshal.loads(frozen)
+    written, data, config = text(written) or "", mapping(data), mapping(config)
+    name = _names(written, text(first(data.get("dataset_name"))), text(result_id), origin)
+    ids, size = len({str(item) for item in listed(data.get("sample_ids"))}), whole(data.get("samples_number"))
+    of_a_leaderboard = not origin.from_harness and _LEADERBOARD_TABLE.search(str(data.get("hf_repo")))
+    described = (name.get("result.metric"), config.get("evaluation_description"), config.get("metric_id"))
+    fields = name | {
+        "benchmark.split": None if of_a_leaderboard else data.get("hf_split"),
+        # Converters put either the dataset's size or the run's in samples_number. Only the ids tell which.
+        "benchmark.size": size if size and 0 < ids < size else None,
+        "scorer.judge": _judge(mapping(config, "llm_scoring")),
+        "result.metric": first(config.get("metric_name"), *described),
+        "result.unit": config.get("metric_unit"),
+        "result.n": ids or None,
+        "result.score": None,
+        "result.stderr": None,
+        "result.minimum": finite(config.get("min_score")),
+        "result.maximum": finite(config.get("max_score")),
+    }
+    family = (name["benchmark.name"], text(config.get("metric_name")))
+    return _Subject(sections_in(nested(fields)), family, "benchmark.subset" in name, is_aggregate(written))
+
+
+def _names(written: str, dataset: str | None, result_id: str | None, origin: _Origin) -> Fields:
+    """`evaluation_name` may be the benchmark, a part of it, the benchmark and a metric, or a scorer."""
+    if origin.by_inspect and dataset and (result_id is None or ":" in result_id):
+        return {"benchmark.name": dataset, "scorer.name": result_id.rpartition(":")[0] if result_id else written}
     if not written or is_aggregate(written):
-        return _Name(first(dataset, collection, written))
-    if first(dataset) is None or dataset is None:
+        return {"benchmark.name": first(dataset, origin.collection, written)}
+    if dataset is None:
         benchmark, _, metric = written.partition(" - ")
-        return _Name(benchmark, metric=metric or None)
+        return {"benchmark.name": benchmark, "result.metric": metric}
     own, last = words(written), words(dataset.rpartition("/")[2])
     same = f" {own}".endswith(f" {last}") or own.replace(" ", "") == last.replace(" ", "")
-    return _Name(dataset, None if same else written)
+    return {"benchmark.name": dataset} | ({} if same else {"benchmark.subset": written})
+
+
+@lru_cache(maxsize=1024)
+def _set_up_sections(frozen: bytes) -> tuple[Fields, dict[str, Fields]]:
+    """The sections that a generation config fills, and the values that it adds to others."""
+    values = nested(_set_up(mapping(marshal.loads(frozen))))
+    sections = sections_in(values)
+    shared: list[str] = [name for name in ("model", "benchmark") if name in sections]
+    additions = {name: sections.pop(name).model_dump(exclude_none=True) for name in shared}
+    return sections, additions
+
+
+def _scored(unscored: Result, details: dict[str, Any]) -> Result:
+    score, uncertainty = details.get("score"), mapping(details, "uncertainty")
+    error = uncertainty.get("standard_error")
+    numbers = {
+        "score": score,
+        "n": whole(uncertainty.get("num_samples")) or unscored.n or _helm_count(mapping(details, "details")),
+        "stderr": None if error is None else first(finite(mapping(error).get("value"))),
+    }
+    if type(score) is float and score >= 0:  # needs no further reading
+        return with_values(unscored, numbers)
+    result: Result = sections_in({"result": dict(unscored) | numbers})["result"]
+    return result
 
 
 def _model(info: dict[str, Any]) -> Fields:
@@ -202,21 +251,6 @@ def _model(info: dict[str, Any]) -> Fields:
     }
 
 
-def _result(details: dict[str, Any], config: dict[str, Any], name: _Name, ids: int) -> Fields:
-    uncertainty = mapping(details, "uncertainty")
-    metric = config.get("metric_name") or name.metric or config.get("evaluation_description") or config.get("metric_id")
-    values = {
-        "metric": metric,
-        "score": details.get("score"),
-        "unit": config.get("metric_unit"),
-        "n": whole(uncertainty.get("num_samples")) or ids or _helm_count(mapping(details, "details")),
-        "stderr": finite(mapping(uncertainty, "standard_error").get("value")),
-        "minimum": finite(config.get("min_score")),
-        "maximum": finite(config.get("max_score")),
-    }
-    return {key: value for key, value in values.items() if value is not None}
-
-
 def _helm_count(details: dict[str, Any]) -> int | None:
     """Records scraped from HELM keep its `# eval` column, as an object or as JSON text."""
     for key, cell in details.items():
@@ -225,12 +259,11 @@ def _helm_count(details: dict[str, Any]) -> int | None:
     return None
 
 
-def _drop_false_bounds(result: Fields) -> Concern | None:
+def _false_bounds(result: Result) -> Concern | None:
     """Converters gave every metric the range 0 to 1, so a score outside its range is no fault of the vendor's."""
-    score, low, high = finite(result.get("score")), result.get("minimum"), result.get("maximum")
-    if score is None or low is None or high is None or low <= score <= high or score == -1:
+    score, low, high = result.score, result.minimum, result.maximum
+    if score is None or low is None or high is None or low <= score <= high or not math.isfinite(score):
         return None
-    del result["minimum"], result["maximum"]
     message = f"The record gives the range {quote(low)} to {quote(high)}, which its score is outside. It is not used."
     return note(message, "Ask for the metric's unit.", "result.maximum")
 
@@ -281,34 +314,7 @@ def _is_one_setting(path: str, value: Any) -> bool:
     return isinstance(value, str) if path == "generation.reasoning_effort" else finite(value) is not None
 
 
-def _claim(sections: Sections, file: ResultFile, place: str) -> Claim:
-    shared = {name: _shared(name, values) for name, values in sections.items() if name in _SECTION_TYPES}
-    return validate(Claim, sections | shared, file=file.source.path, place=place)
-
-
-_SECTION_TYPES: dict[str, Any] = {
-    name: Claim.model_fields[name].annotation
-    for name in ("model", "reporter", "benchmark", "harness", "prompt", "generation", "protocol")
-}
-
-
-def _shared(name: str, values: Fields) -> Section | Fields:
-    """A collection repeats the same few sections, and sharing them halves both its time and its memory."""
-    try:
-        return _section(name, *values, *values.values())
-    except (TypeError, ValidationError):  # unhashable, or wrong: validating the whole claim will say where
-        return values
-
-
-@lru_cache(maxsize=4096, typed=True)
-def _section(name: str, *keys_then_values: Any) -> Section:
-    half = len(keys_then_values) // 2
-    values = dict(zip(keys_then_values[:half], keys_then_values[half:], strict=True))
-    section: Section = _SECTION_TYPES[name].model_validate(values)
-    return section
-
-
-def _with_extras(filed: FiledClaim, extras: dict[str, Any], index: int, file: ResultFile) -> FiledClaim:
+def _with_extras(filed: FiledClaim, extras: dict[str, Any], index: int) -> FiledClaim:
     """Extras never change the score, so every reader of the record sees the same one."""
     values = filed.claim.model_dump(mode="json", exclude={"samples"}, exclude_none=True)
     for path, value in mapping(extras, "claim").items():
@@ -317,7 +323,7 @@ def _with_extras(filed: FiledClaim, extras: dict[str, Any], index: int, file: Re
             values.setdefault(section, {})[name] = value
         elif not name and section not in (*SECTIONS, "samples"):
             values[section] = value
-    claim = validate(Claim, values, file=file.source.path, place=filed.place)
+    claim = validate(Claim, values)
     concerns = (
         Concern(code, text(field), str(message), str(remedy), "warning" if mild and code == "incomplete_run" else None)
         for code, field, message, remedy, mild in listed(extras.get("concerns"))

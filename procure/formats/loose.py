@@ -21,7 +21,9 @@ _AGGREGATE = re.compile(
 def mapping(value: Any, *keys: str) -> dict[str, Any]:
     """The keys and values at this path, or none."""
     for key in keys:
-        value = value.get(key) if isinstance(value, dict) else None
+        if not isinstance(value, dict):
+            return {}
+        value = value.get(key)
     return value if isinstance(value, dict) else {}
 
 
@@ -57,6 +59,8 @@ def finite(value: Any) -> float | None:
 
 def whole(value: Any) -> int | None:
     """A count. Harnesses write -1 for one that they do not know."""
+    if value is None or type(value) is int:
+        return value if value is not None and 0 <= value < 2**53 else None
     number = None if isinstance(value, bool) else finite(value)
     return int(number) if number is not None and 0 <= number < 2**53 and number.is_integer() else None
 

@@ -74,7 +74,7 @@ def test_gsm8k_comes_back_with_the_published_count(harness, run_in, shared, tmp_
     logs, requests = run_in(harness, suite, answers)
     checked = checked_strictly(logs, suite)
 
-    print(f"{harness}: {checked.marks.successes} of {checked.marks.n}; its own headline: {checked.claim.result.score}")
+    assert TASKS < 1319 or (checked.marks.successes, checked.marks.n) == (742, 1319)
     assert dict(checked.marks.passes) == {sample["task_id"]: sample["success"] for sample in published}
     assert checked.claim.result.score == pytest.approx(checked.marks.score)
     assert (checked.verdict, checked.evidence) == ("comparable", "rescored")

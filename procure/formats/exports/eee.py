@@ -93,9 +93,9 @@ def _files(members: list[FiledClaim], now: datetime) -> dict[str, str]:
     positions = {filed.place: index for index, filed in enumerate(members)}
     rows = []
     for index, (filed, result) in enumerate(zip(members, record["evaluation_results"], strict=True)):
-        sections = read_back.sections(index)
-        rows += _rows(filed.claim.samples or (), record, result, sections["result"].get("metric"))
-        extras = _extras(filed, Claim.model_validate(sections), positions.get(filed.part_of or ""))
+        native = read_back.claim(index)
+        rows += _rows(filed.claim.samples or (), record, result, native.result.metric)
+        extras = _extras(filed, native, positions.get(filed.part_of or ""))
         result["score_details"]["details"] = {EXTRAS: json.dumps(extras)}
     files = {}
     if rows:
