@@ -94,8 +94,12 @@ def main():
         folder = Path(name)
         environment = {
             "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
-            "PROCURE_HOME": f"{name}/home", "HF_HOME": f"{name}/hf", "NO_PROXY": "127.0.0.1",
-            "HF_HUB_OFFLINE": "1", "HF_DATASETS_OFFLINE": "1", "OPENAI_API_KEY": "none",
+            "PROCURE_HOME": f"{name}/home",
+            "HF_HOME": f"{name}/hf",
+            "NO_PROXY": "127.0.0.1",
+            "HF_HUB_OFFLINE": "1",
+            "HF_DATASETS_OFFLINE": "1",
+            "OPENAI_API_KEY": "none",
         }
         measured([sys.executable, SHARED / "tools/gsm8k-fixture", name], folder, environment)
         commands = {"procure": procure_command("gsm8k", server, folder), "lm_eval": lm_eval_command(server, folder)}

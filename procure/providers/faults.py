@@ -82,7 +82,8 @@ def interpret(complaint: Complaint, text: str, sent: Mapping[str, str], key_advi
         return Reply("refused", finish_reason=filtered[0], error=text)
     if status == 403 and list_at(complaint.error, "metadata", "reasons"):  # OpenRouter's moderation
         return Reply("refused", finish_reason="content_filter", error=text)
-    if status in (401, 403) or codes & _BAD_KEY_CODES:
+    # A 403 that is no API error comes from a firewall, which may object to one task's text.
+    if status == 401 or (status == 403 and complaint.body is not None) or codes & _BAD_KEY_CODES:
         return CallError("fatal", text, advice=key_advice)
     if _is_passing(complaint):
         return CallError("rate_limit" if status in (429, 402) else "passing", text, wait=wait)

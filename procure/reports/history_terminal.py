@@ -1,5 +1,6 @@
 """Score and cost per success over time, for each model and suite."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
@@ -9,9 +10,10 @@ from procure.contract.prices import LIST
 from procure.contract.run_output import RunSummary
 from procure.contract.wording import percent
 from procure.reports.run_terminal import money
-from procure.reports.terminal import indented, line, table
+from procure.reports.terminal import QUIET, indented, line, table
 
-_HEADINGS = ["Started (UTC)", "Status", "Score", "Change", "Per success", "Cost", "Version"]
+_HEADINGS = ["Date", "Score", "Change", "Per success", "Cost", "Version"]
+_COMMIT = re.compile(r"^([0-9a-f]{12})[0-9a-f]{28,}$")
 
 
 def history_screen(runs: Sequence[RunSummary]) -> Iterator[RenderableType]:
@@ -24,7 +26,10 @@ def history_screen(runs: Sequence[RunSummary]) -> Iterator[RenderableType]:
         if position:
             yield line("")
         yield line(title, "bold")
-        yield indented(table(_HEADINGS, list(_rows(group)), numeric=(2, 3, 4, 5)))
+        yield indented(table(_HEADINGS, list(_rows(group)), numeric=(1, 2, 3, 4)))
+    if any(map(_at_list_prices, runs)):
+        yield line("")
+        yield line("* At list prices.", QUIET)
 
 
 def _rows(runs: Sequence[RunSummary]) -> Iterator[list[str]]:
@@ -34,13 +39,16 @@ def _rows(runs: Sequence[RunSummary]) -> Iterator[list[str]]:
         if run.score is not None and not run.subset:
             change = "" if before is None else f"{(run.score - before) * 100:+.1f}"
             last_scores[run.suite_digest] = run.score
-        listed = " (list)" if run.price_source == LIST and run.cost is not None else ""
+        unfinished = f"{run.status.replace('_', ' ')} at {run.done:,}/{run.calls:,}"
         yield [
-            f"{run.started:%Y-%m-%d %H:%M}",
-            run.status if run.score is not None else f"{run.status.replace('_', ' ')} at {run.done:,}/{run.calls:,}",
-            "" if run.score is None else percent(run.score),
+            f"{run.started:%Y-%m-%d}",
+            unfinished if run.score is None else percent(run.score),
             change,
             money(run.cost_per_success, run.currency) if run.successes else "",
-            money(run.cost, run.currency) + listed if run.done else "",
-            run.model_version or "",
+            f"{'*' * _at_list_prices(run)}{money(run.cost, run.currency)}" if run.done else "",
+            _COMMIT.sub(r"\1", (run.model_version or "").removeprefix(f"{run.model}-")),
         ]
+
+
+def _at_list_prices(run: RunSummary) -> bool:
+    return run.price_source == LIST and run.cost is not None

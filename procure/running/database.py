@@ -40,6 +40,13 @@ class Database:
         except sqlite3.Error as error:
             raise _explained(error, self.path) from None
 
+    def rows(self, statement: str) -> Iterator[Any]:
+        """For a result too large to hold at once."""
+        try:
+            yield from self._connection.execute(statement)
+        except sqlite3.Error as error:
+            raise _explained(error, self.path) from None
+
     @contextmanager
     def transaction(self) -> Iterator[None]:
         self.execute("BEGIN IMMEDIATE")

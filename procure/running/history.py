@@ -1,13 +1,11 @@
 """Every run that the buyer has started, and the digests of the claims that came of them."""
 
-import hashlib
-import json
-
 from procure.contract.base import Record
 from procure.contract.claim import Claim
 from procure.contract.prices import Prices
 from procure.contract.run_output import RunSummary
 from procure.running.database import Database
+from procure.running.output import claim_digest
 
 
 class Setup(Record):
@@ -75,14 +73,6 @@ class History(Database):
             return False
         rows = self.execute("SELECT vendor FROM claims WHERE digest = ?", (claim_digest(claim),))
         return any(vendor in (None, named) for (named,) in rows)
-
-
-def claim_digest(claim: Claim) -> str:
-    """Of content, so layout and the order of keys do not count."""
-    head = claim.model_dump(mode="json", exclude_none=True, exclude={"samples"})
-    digest = hashlib.sha256(json.dumps(head, sort_keys=True).encode())
-    digest.update(claim.model_dump_json(exclude_none=True, include={"samples"}).encode())
-    return f"sha256:{digest.hexdigest()}"
 
 
 def _is_same_offer(one: Setup, other: Setup) -> bool:

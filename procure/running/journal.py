@@ -38,7 +38,7 @@ class Journal(Database):
         self.entries: dict[str, Entry] = {}
         self.seconds = 0.0
         """Time spent calling, over all resumptions."""
-        for key, sent, retries, settled, reply, clock in self.execute("SELECT * FROM calls"):
+        for key, sent, retries, settled, reply, clock in self.rows("SELECT * FROM calls"):
             self.entries[key] = Entry(sent, retries, bool(settled), reply and _decoded(reply))
             self.seconds = max(self.seconds, clock)
 

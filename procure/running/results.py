@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from datetime import UTC, datetime
 from decimal import Context, Decimal
 from importlib.metadata import version
 from typing import Any
@@ -60,6 +61,9 @@ class Results:
             "model": self._served if system.named_by_replies and self._served else system.model,
             "model_version": run.model_version or self._served or system.version,
         }
+        if arrivals := [reply.at for reply in self._replies.values() if not reply.unmetered]:
+            # The first try may have ended on a bad key, weeks before anything was measured.
+            fields["started"] = datetime.fromtimestamp(int(min(arrivals)), UTC)
         if run.status == "complete":
             passed = {(call.task.id, call.repeat) for key, call in plan.calls.items() if self._verdicts[key].passed}
             fields |= {"successes": len(passed), "score": len(passed) / (run.n * plan.suite.spec.protocol.repeats)}

@@ -18,6 +18,7 @@ from procure.running.grading import keyed, open_grading
 from procure.running.history import History, Setup
 from procure.running.home import history_file, journal_file
 from procure.running.journal import Journal
+from procure.running.output import file_content
 from procure.running.plan import Plan
 from procure.running.results import Results
 from procure.scoring.base import NO_ANSWER
@@ -132,7 +133,7 @@ class _Run:
         try:
             self._history.vouch_for(claim, summary.vendor, summary.id)
             if (output := self._plan.output) and (stop is None or _may_hold_a_part(output, summary)):
-                write_file(output, submission.model_dump_json(exclude_none=True, indent=1).encode() + b"\n")
+                write_file(output, file_content(submission))
                 summary = summary.model_copy(update={"output": str(output.resolve())})
             self._history.save(self._setup, summary)
         except ProcureError as error:

@@ -71,8 +71,11 @@ def test_list_prices_agree_with_the_library(seller, model, writes, fresh, cached
         read, output, cached_input_tokens=cached, cache_write_tokens=short + long, cache_write_long_tokens=long
     )
     theirs = genai_prices.Usage(
-        input_tokens=read, cache_read_tokens=cached, output_tokens=output,
-        cache_write_tokens=short + long, cache_write_1h_tokens=long,
+        input_tokens=read,
+        cache_read_tokens=cached,
+        output_tokens=output,
+        cache_write_tokens=short + long,
+        cache_write_1h_tokens=long,
     )
     expected = genai_prices.calc_price(theirs, model, provider_id=seller, genai_request_timestamp=DAY).total_price
     assert cost_of(ours, list_prices(seller, model, DAY)) == expected

@@ -95,8 +95,14 @@ def test_openai_responses(server):
     body = replies.responses("4", input_tokens_details=details, output_tokens_details={"reasoning_tokens": 4})
     server.script(Response(200, body, {"x-request-id": "req-1"}))
     done = OpenAI(base_url=f"{server.url}/v1").responses.create(
-        model="m", instructions=SYSTEM, input=TURNS[1:], store=False,
-        temperature=0.5, top_p=0.9, max_output_tokens=64, reasoning={"effort": "low"},
+        model="m",
+        instructions=SYSTEM,
+        input=TURNS[1:],
+        store=False,
+        temperature=0.5,
+        top_p=0.9,
+        max_output_tokens=64,
+        reasoning={"effort": "low"},
     )
     read = done.usage.input_tokens_details
     usage = Usage(
@@ -150,8 +156,13 @@ def test_gemini(server, monkeypatch, version):
         model="m",
         contents=[{"role": m.role.replace("assistant", "model"), "parts": [{"text": m.content}]} for m in MESSAGES[1:]],
         config={
-            "system_instruction": SYSTEM, "temperature": 0.5, "top_p": 0.9, "max_output_tokens": 64, "seed": 7,
-            "stop_sequences": ["END"], "thinking_config": {"thinking_level": "LOW"},
+            "system_instruction": SYSTEM,
+            "temperature": 0.5,
+            "top_p": 0.9,
+            "max_output_tokens": 64,
+            "seed": 7,
+            "stop_sequences": ["END"],
+            "thinking_config": {"thinking_level": "LOW"},
         },
     )
     # The API takes a field in either spelling, and the SDK mixes them.

@@ -108,6 +108,7 @@ def test_a_broken_character_does_not_lose_the_answer(server):
         (error(400, param="temperature"), "setting"),
         (error(400, "`temperature` is deprecated for this model"), "setting"),
         (error(400, "The request is odd"), "rejected"),
+        (Response(403, b"<html>Blocked</html>"), "rejected"),
     ],
 )
 def test_what_a_fault_means(server, response, kind):

@@ -93,3 +93,11 @@ def test_history_shows_the_change_over_time(server, suite, cli):
     run(suite, server)
     assert "2.5% -97.5 0.0084 USD 0.0084 USD" in " ".join(cli("history").stdout.split())
     assert [past["score"] for past in json.loads(cli("history", "--json").stdout)["runs"]] == [1, 0.025]
+
+
+def test_a_run_is_dated_by_its_first_answer(server, suite, monkeypatch):
+    server.script(error(401), chat("7"))
+    with pytest.raises(RunStoppedError):
+        run(suite, server)
+    monkeypatch.setattr("time.time", lambda: 4_102_444_800.0)
+    assert run(suite, server).claim.run_date.isoformat() == "2100-01-01T00:00:00+00:00"

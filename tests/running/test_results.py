@@ -47,8 +47,12 @@ def test_the_lock_is_what_is_sent(server, tmp_path):
     result = run(suite, server, reporter="Us")
     turns = [("system", "Add."), ("user", "Q: 1 and 1"), ("assistant", "2"), ("user", "Q: What is 0 plus 7?")]
     assert server.requests[0].body == {
-        "model": "m", "messages": [{"role": role, "content": content} for role, content in turns],
-        "temperature": 0.3, "max_completion_tokens": 9, "stop": ["Q:"], "seed": 0,
+        "model": "m",
+        "messages": [{"role": role, "content": content} for role, content in turns],
+        "temperature": 0.3,
+        "max_completion_tokens": 9,
+        "stop": ["Q:"],
+        "seed": 0,
     }
     assert not found(checked(result, suite))
 

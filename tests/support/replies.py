@@ -28,7 +28,12 @@ def responses(text, status="completed", **usage):
     part = {"type": "output_text", "text": text, "annotations": []}
     message = {"type": "message", "id": "m1", "role": "assistant", "status": "completed", "content": [part]}
     return {
-        "id": "r1", "object": "response", "created_at": 1, "model": SERVED, "status": status, "error": None,
+        "id": "r1",
+        "object": "response",
+        "created_at": 1,
+        "model": SERVED,
+        "status": status,
+        "error": None,
         "output": [{"type": "reasoning", "id": "t1", "summary": [{"type": "summary_text", "text": "Hm."}]}, message],
         "usage": {"input_tokens": 20, "output_tokens": 10} | usage,
     }
@@ -36,7 +41,11 @@ def responses(text, status="completed", **usage):
 
 def anthropic(text, reason="end_turn", **usage):
     return {
-        "id": "a1", "type": "message", "role": "assistant", "model": SERVED, "stop_reason": reason,
+        "id": "a1",
+        "type": "message",
+        "role": "assistant",
+        "model": SERVED,
+        "stop_reason": reason,
         "content": [{"type": "thinking", "thinking": "Hm.", "signature": "s"}, {"type": "text", "text": text}],
         "usage": {"input_tokens": 20, "output_tokens": 10} | usage,
     }
@@ -45,7 +54,9 @@ def anthropic(text, reason="end_turn", **usage):
 def gemini(text, reason="STOP", **usage):
     content = {"role": "model", "parts": [{"text": "Hm.", "thought": True}, {"text": text}]}
     return {
-        "responseId": "g1", "modelVersion": SERVED, "candidates": [{"content": content, "finishReason": reason}],
+        "responseId": "g1",
+        "modelVersion": SERVED,
+        "candidates": [{"content": content, "finishReason": reason}],
         "usageMetadata": {"promptTokenCount": 20, "candidatesTokenCount": 10} | usage,
     }
 
@@ -53,14 +64,18 @@ def gemini(text, reason="STOP", **usage):
 def bedrock(text, reason="end_turn", **usage):
     content = [{"reasoningContent": {"reasoningText": {"text": "Hm."}}}, {"text": text}]
     return {
-        "output": {"message": {"role": "assistant", "content": content}}, "stopReason": reason,
+        "output": {"message": {"role": "assistant", "content": content}},
+        "stopReason": reason,
         "usage": {"inputTokens": 20, "outputTokens": 10} | usage,
     }
 
 
 REPLIES = {
     **dict.fromkeys(("openai", "azure", "openai-compatible"), chat),
-    "openai-responses": responses, "anthropic": anthropic, "gemini": gemini, "bedrock": bedrock,
+    "openai-responses": responses,
+    "anthropic": anthropic,
+    "gemini": gemini,
+    "bedrock": bedrock,
 }
 
 
