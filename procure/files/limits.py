@@ -9,6 +9,7 @@ MOST_YAML_VALUES = 1_000_000
 """Counted with aliases expanded."""
 MOST_TABLE_CELLS = 10_000_000
 LARGEST_UNPACKED_WORKBOOK = 512 * MEBIBYTE
+MOST_RESULT_COLUMNS = 2_000
 MOST_TABLE_SCORES = 500_000
 MOST_JSON_VALUES = 25_000_000
 """Counted as commas and opening brackets, before the file is parsed."""

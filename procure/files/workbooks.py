@@ -1,6 +1,7 @@
 """The cells of an Excel workbook, as the text a person would take them for."""
 
 import io
+import re
 import warnings
 import zipfile
 from collections.abc import Iterator
@@ -10,10 +11,13 @@ from itertools import zip_longest
 from typing import Any
 
 import openpyxl
+from openpyxl.utils import column_index_from_string
 from openpyxl.utils.escape import unescape
 
 from procure.contract.errors import InputError
 from procure.files.limits import LARGEST_UNPACKED_WORKBOOK, size_text
+
+_MERGED_DOWN = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d{1,7}):\1(\d{1,7})"')
 
 
 def read_sheets(data: bytes, file: object) -> Iterator[tuple[str, Iterator[list[str]]]]:
@@ -34,7 +38,33 @@ def read_sheets(data: bytes, file: object) -> Iterator[tuple[str, Iterator[list[
         raise _damaged(file, error) from None
     for sheet in values.worksheets:
         if sheet.sheet_state == "visible":
-            yield sheet.title, _rows(sheet, formulas[sheet.title], file)
+            yield sheet.title, _unmerged(_rows(sheet, formulas[sheet.title], file), _merges(sheet, file))
+
+
+def _merges(sheet: Any, file: object) -> dict[int, dict[int, int]]:
+    """By first row and column, the last row of each cell that is merged downwards. Read-only sheets omit them."""
+    merges: dict[int, dict[int, int]] = {}
+    try:
+        with sheet._get_source() as source:
+            for letters, top, bottom in _MERGED_DOWN.findall(source.read(LARGEST_UNPACKED_WORKBOOK)):
+                merges.setdefault(int(top), {})[column_index_from_string(letters.decode()) - 1] = int(bottom)
+    except Exception as error:
+        raise _damaged(file, error) from None
+    return merges
+
+
+def _unmerged(rows: Iterator[list[str]], merges: dict[int, dict[int, int]]) -> Iterator[list[str]]:
+    """A cell that spans several rows holds for each of them."""
+    spanning: dict[int, tuple[int, str]] = {}
+    for number, cells in enumerate(rows, 1):
+        spanning = {column: span for column, span in spanning.items() if span[0] >= number}
+        for column, (_, text) in spanning.items() if any(cells) else ():
+            cells += [""] * (column + 1 - len(cells))
+            cells[column] = text
+        spanning |= {
+            column: (last, cells[column]) for column, last in merges.get(number, {}).items() if column < len(cells)
+        }
+        yield cells
 
 
 def _rows(values: Any, formulas: Any, file: object) -> Iterator[list[str]]:

@@ -72,7 +72,7 @@ def detect(file: InputFile, data: bytes) -> "Detected | Archive":
             )
     if name.endswith(_TABLES) or data.startswith(b"\xd0\xcf\x11\xe0"):
         return Detected("table", "table:read_table", None)
-    text = decode(data, file.path, legacy=not name.endswith(_JSON)).replace("\r\n", "\n")
+    text = decode(data, file.path, legacy=not name.endswith(_JSON)).replace("\r\n", "\n").replace("\r", "\n")
     if (card := _FRONT_MATTER.match(text)) and "model-index" in card[1]:
         return _yaml(file, f"\n{card[1]}".encode())
     if name.endswith(".md"):

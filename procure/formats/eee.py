@@ -64,7 +64,7 @@ def read_record(record: dict[str, Any], file: ResultFile) -> Iterator[Found]:
         try:
             yield _filed(reader, index, parent, file, rows, concerns)
         except InputError as error:
-            place = ", ".join(filter(None, (_place(index), error.place)))
+            place = ".".join(filter(None, (_place(index), error.place)))
             yield file.error(error.cause, error.advice or "", place)
 
 

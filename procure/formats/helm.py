@@ -10,7 +10,7 @@ from procure.contract.sample import Sample
 from procure.contract.wording import count
 from procure.formats.base import Fields, Found, ResultFile
 from procure.formats.chat import messages_in
-from procure.formats.credentials import error_text
+from procure.formats.credentials import error_text, without_secrets
 from procure.formats.detection import json_in
 from procure.formats.generation import across_calls, settings_in
 from procure.formats.loose import finite, listed, mapping, mappings, moment, text, whole
@@ -87,7 +87,7 @@ class _Run:
 
     def _set_up(self, spec: dict[str, Any]) -> Fields:
         adapter = self._adapter
-        arguments = mapping(spec, "scenario_spec", "args")
+        arguments = without_secrets(mapping(spec, "scenario_spec", "args"))
         model, deployment = adapter.get("model"), text(adapter.get("model_deployment"))
         before = "".join(str(adapter.get(key) or "") for key in ("global_prefix", "instructions", "input_prefix"))
         after = "".join(str(adapter.get(key) or "") for key in ("input_suffix", "output_prefix", "global_suffix"))

@@ -79,7 +79,10 @@ class _Log:
         tries = _tries(reducer, self._epochs)
         metrics = {key: mapping(metric).get("value") for key, metric in mapping(score, "metrics").items()}
         headlines = [key for key in metrics if not _SPREAD.search(key)]
-        marks = [mark_of(episode.values.get(scorer, episode.values.get("")), name) for episode in self._episodes]
+        values = [episode.value_of(scorer, name) for episode in self._episodes]
+        marks = [mark_of(value) for value in values]
+        if any(mark is None and value is not None for mark, value in zip(marks, values, strict=True)):
+            marks = [None] * len(marks)  # the task has its own way from values to numbers
         samples = self._samples
         if tries.attempts and tries.attempts > 1 and tries.by_marks:
             samples = [amended(sample, attempt=sample.repeat, repeat=None) for sample in samples]
@@ -87,7 +90,7 @@ class _Log:
         fields |= {"scorer.name": scorer, "protocol.repeats": tries.repeats}
         if (self._fields["protocol.attempts"] or 1) == 1:
             fields["protocol.attempts"] = tries.attempts
-        concerns = [*self._concerns, *self._unscored(score, marks)]
+        concerns = [*self._concerns, *self._unscored(score, values)]
         place = f"results.scores[{index}].metrics."
         for key in headlines:
             is_mean = key in ("accuracy", "mean")
@@ -101,7 +104,7 @@ class _Log:
                 "result.unit": self._unit(scorer, key, marks, metrics[key]) if is_mean else None,
                 "result.stderr": finite(first(metrics.get("stderr"), metrics.get("bootstrap_stderr")))
                 if is_mean
-                else finite(metrics.get(f"{key}_stderr")),
+                else finite(first(metrics.get(f"{key}_stderr"), metrics.get(f"{key.removesuffix('_acc')}_stderr"))),
             }
             yield self._file.filed(
                 place + key,
@@ -220,10 +223,10 @@ class _Log:
             message = f"{count(times, 'sample')} ended at the limit on {quote(kind)}."
             yield note(message, "Check that every bid had the same limits.", "protocol.limits")
 
-    def _unscored(self, score: dict[str, Any], marks: Sequence[float | None]) -> Iterator[Concern]:
-        unmarked = sum(mark is None and sample.answered for mark, sample in zip(marks, self._samples, strict=True))
+    def _unscored(self, score: dict[str, Any], values: Sequence[Any]) -> Iterator[Concern]:
+        unmarked = sum(value is None and s.answered for value, s in zip(values, self._samples, strict=True))
         stated = whole(score.get("unscored_samples")) or 0
-        if unscored := unmarked if any(mark is not None for mark in marks) else stated:
+        if unscored := unmarked if any(value is not None for value in values) else stated:
             message = f"The scorer gave no mark to {count(unscored, 'sample')}, which the headline leaves out."
             yield Concern("incomplete_run", "samples.success", message, _FULL_LOG)
 

@@ -1,5 +1,6 @@
 """One sample of an Inspect log: what was sent, what came back, and who graded it."""
 
+import math
 import re
 from collections import defaultdict
 from collections.abc import Iterator
@@ -8,7 +9,7 @@ from typing import Any, NamedTuple
 from procure.contract.sample import Message, Sample, SampleStatus, Usage
 from procure.files.archives import Archive
 from procure.formats.base import Fields
-from procure.formats.chat import before_the_answer, content_text, messages_from
+from procure.formats.chat import before_the_answer, content_text
 from procure.formats.credentials import error_text
 from procure.formats.detection import json_in
 from procure.formats.generation import settings_in
@@ -22,7 +23,10 @@ _WORDS = {"yes": 1.0, "true": 1.0, "no": 0.0, "false": 0.0}
 _ATTACHMENT = re.compile(r"(?:attachment|tc)://(\w+)")
 _WHOLE_SAMPLE = re.compile(r"samples/.*_epoch_\d+\.json")
 _CHUNK = re.compile(r"(samples/.*_epoch_\d+)/(messages|events|attachments)/(\d+)\.json")
-_MOST_TURNS = 100_000
+_MOST_COMPARED = 64
+# References let a small file spell out a huge prompt.
+_MOST_TURNS = 20_000
+_LONGEST_PROMPT = 20_000_000
 
 
 class Call(NamedTuple):
@@ -44,6 +48,12 @@ class Episode(NamedTuple):
     graders: dict[str, set[tuple[str, str | None]]]
     """By scorer: the models that it called, as asked for and as served."""
     limit: str | None
+
+    def value_of(self, scorer: str, key: str) -> Any:
+        """None if the sample is unscored. A scorer may give several values, by key."""
+        value = self.values.get(scorer, self.values.get(""))
+        value = value.get(key, value) if isinstance(value, dict) else value
+        return None if isinstance(value, float) and math.isnan(value) else value
 
 
 def archived_samples(archive: Archive) -> Iterator[dict[str, Any]]:
@@ -77,7 +87,11 @@ def episode_from(sample: dict[str, Any]) -> Episode:
     answering, graders = _model_events(sample)
     tools = {str(tool.get("name")) for event in answering for tool in mappings(event.get("tools"))}
     # Without tools, the prompt that counts is the one that gave the answer: a solver may have added a critique.
-    prompts = [_prompt(event, sample) for event in (answering[:1] if tools else answering)]
+    compared = answering[:1] if tools else answering[:_MOST_COMPARED] + answering[_MOST_COMPARED:][-1:]
+    prompts = [_prompt(event, sample) for event in compared]
+    served = text(mapping(sample, "output").get("model"))
+    # A provider that does not say which model answered may give its own name.
+    is_a_host = any(str(event.get("model")).startswith(f"{served}/") for event in answering)
     output = mapping(sample, "output")
     choices = mappings(output.get("choices"))
     item, target = sample.get("input"), sample.get("target")
@@ -95,7 +109,7 @@ def episode_from(sample: dict[str, Any]) -> Episode:
         status=_status(sample, choices),
         finish_reason=text(choices[0].get("stop_reason")) if choices else None,
         error=error_text(sample.get("error") or output.get("error")),
-        served_model=text(output.get("model")) if choices else None,
+        served_model=served if choices and not is_a_host else None,
         # The sample's own total would include the grading.
         usage=_total([usage_from(mapping(event, "output", "usage")) for event in answering or [sample]]),
         latency_ms=seconds * 1000 if seconds is not None and len(answering) <= 1 else None,
@@ -115,9 +129,8 @@ def episode_from(sample: dict[str, Any]) -> Episode:
     )
 
 
-def mark_of(value: Any, key: str) -> float | None:
+def mark_of(value: Any) -> float | None:
     """As Inspect counts it, except that what is unscored or unreadable stays unknown rather than 0."""
-    value = value.get(key) if isinstance(value, dict) else value
     return _GRADES.get(value, _WORDS.get(value.casefold(), finite(value))) if isinstance(value, str) else finite(value)
 
 
@@ -160,7 +173,13 @@ def _pooled(ranges: Any, pool: list[Any]) -> list[Any]:
 
 
 def _resolved(turns: Any, sample: dict[str, Any]) -> tuple[Message, ...]:
-    return tuple(Message(turn.role, _attached(turn.content, sample)) for turn in messages_from(turns))
+    resolved, length = [], 0
+    for turn in mappings(turns):
+        resolved.append(Message(str(turn.get("role")), _attached(content_text(turn.get("content")), sample)))
+        length += len(resolved[-1].content)
+        if length > _LONGEST_PROMPT:
+            raise OverflowError
+    return tuple(resolved)
 
 
 def _attached(content: str, sample: dict[str, Any]) -> str:

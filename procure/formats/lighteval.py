@@ -52,7 +52,7 @@ def read_results(document: dict[str, Any], file: ResultFile) -> Iterator[Found]:
     }
     # An average of one task only repeats it.
     wholes = [whole_key for whole_key, parts in averaged.items() if len(parts) != 1 or whole_key[0] != "all"]
-    common = _run(mapping(document, "config_general"), file)
+    common = _run(_general(document), file)
     for key, metric in scores:
         if (key, metric) in tasks:
             fields = tasks[key, metric] | {"result.stderr": finite(rows[key].get(f"{metric}_stderr"))}
@@ -72,6 +72,10 @@ def read_results(document: dict[str, Any], file: ResultFile) -> Iterator[Found]:
             part_of=f"results.{above[0]}.{metric}" if above else None,
             from_harness=True,
         )
+
+
+def _general(document: dict[str, Any]) -> dict[str, Any]:
+    return mapping(document, "config_general") or mapping(document, "config")
 
 
 def _is_a_score(metric: str) -> bool:
@@ -103,7 +107,7 @@ def _date_in(name: str) -> date | None:
 
 
 def _task(document: dict[str, Any], key: str, metric: str) -> Fields:
-    general, parts = mapping(document, "config_general"), _Key.of(key)
+    general, parts = _general(document), _Key.of(key)
     config = mapping(document, "config_tasks", key) or mapping(document, "config_tasks", key.rpartition("|")[0])
     specs = mappings(config.get("metrics") or config.get("metric"))
     kind = next((spec.get("category") for spec in specs if metric in str(spec.get("metric_name"))), None)
@@ -138,7 +142,7 @@ def _average(parts: list[Fields], key: _Key) -> Fields:
 
 
 def _cap(document: dict[str, Any], fields: Fields) -> list[Concern]:
-    cap = whole(mapping(document, "config_general").get("max_samples"))
+    cap = whole(_general(document).get("max_samples"))
     if not cap or (fields["result.n"] and fields["benchmark.size"]):
         return []
     message = f"The run was capped at {count(cap, 'item')} a task, and the file does not say how many it left out."

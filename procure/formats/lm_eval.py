@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from functools import cache
 from typing import Any
 
 from procure.contract.finding import Concern
@@ -38,7 +37,6 @@ class _Run:
         self.scores = {task: _scores(mapping(row)) for task, row in self._rows.items()}
         self.children = _children(document)
         self._parents = {child: group for group, children in self.children.items() for child in children}
-        self._set_up = cache(self._task_set_up)
         self._common = {
             "model.name": without_secrets(self._model_name()),
             "model.version": first(self._config.get("model_sha"), self._arguments.get("revision")),
@@ -104,7 +102,7 @@ class _Run:
     def _unit(self, task: str, key: str) -> str | None:
         return share_unit(self.scores[task][key]) if key.partition(",")[0] in _SHARES else None
 
-    def _task_set_up(self, task: str, logged: TaskSamples | None) -> tuple[Fields, list[Concern]]:
+    def _set_up(self, task: str, logged: TaskSamples | None) -> tuple[Fields, list[Concern]]:
         document, config = self._document, mapping(self._document, "configs", task)
         counts = mapping(document, "n-samples", task)
         kind, repeats = config.get("output_type"), whole(config.get("repeats"))
@@ -144,19 +142,22 @@ class _Run:
             concerns.append(
                 not_applied(_TEMPERATURE, temperature, "do_sample is off, so decoding may have been greedy")
             )
-        if backend == "openai-chat-completions" and self._is_overridden():
-            message = "For a model with this name, the harness sends temperature 1 and no stop, whatever is set."
-            concerns.append(note(message, "To send other values, run with --model local-chat-completions."))
-            settings |= {_TEMPERATURE: 1, "generation.stop": []}
-        return settings
+        return settings | (self._overridden(settings, concerns) if backend == "openai-chat-completions" else {})
 
-    def _is_overridden(self) -> bool:
+    def _overridden(self, settings: Fields, concerns: list[Concern]) -> Fields:
+        """This backend changes a request by the letters in the model's name, and records none of it."""
         name = str(self._common["model.name"])
         version = tuple(int(part) for part in re.findall(r"\d{1,4}", str(self._common["harness.version"]))[:4])
-        return "o1" in name or (version >= (0, 4, 9, 2) and any(part in name for part in ("5", "o3", "o4")))
+        if any(part in name for part in (("o1", "o3", "o4", "5") if version >= (0, 4, 9, 2) else ("o1",))):
+            message = "For a model with this name, the harness sends temperature 1 and no stop, whatever is set."
+            concerns.append(note(message, "To send other values, run with --model local-chat-completions."))
+            return {_TEMPERATURE: 1, "generation.stop": []}
+        if "o3" in name and _TEMPERATURE in settings:
+            concerns.append(not_applied(_TEMPERATURE, settings[_TEMPERATURE], "the harness may not have sent it"))
+        return {}
 
     def _model_name(self) -> Any:
-        """`config.model` is the backend, except in the files of the first Open LLM Leaderboard."""
+        """`config.model` is the backend, unless it is an OWNER/NAME."""
         keys = ("peft", "delta", "pretrained", "model", "path", "engine", "model_name")
         named = first(*map(self._arguments.get, keys), self._document.get("model_name"), self._config.get("model_name"))
         return named or (self._config.get("model") if "/" in str(self._config.get("model")) else None)

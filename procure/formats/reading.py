@@ -46,7 +46,7 @@ class _Collector:
         self._reading = Reading()
         self._disk = Disk()
         self._used: set[str] = set()
-        self._first_with_digest: dict[str, str] = {}
+        self._by_digest: dict[str, list[FiledClaim]] = {}
         self._copies: list[str] = []
         self._unrelated: dict[str, str] = {}
         self._done = self._total = self._met = 0
@@ -60,6 +60,7 @@ class _Collector:
                 self._read_file(entry, named, by_name=True)
             else:
                 self._read_all(*entry, by_name=True)
+        self._reading.claims = [filed for claims in self._by_digest.values() for filed in claims]
         unrelated = [path for identity, path in self._unrelated.items() if identity not in self._used]
         for paths, kind in (
             (unrelated, "with no results, or with samples of results that are not here"),
@@ -150,9 +151,10 @@ class _Collector:
             raise InputError("holds no result", file=file.path, advice="Ask for the file of a run that was scored.")
         self._met += 1
         claims = [entry for entry in found if isinstance(entry, FiledClaim)]
-        # Claims are known by their file's digest, so a copy's would be the same claims again.
-        if claims and self._first_with_digest.setdefault(claims[0].source.digest, file.identity) != file.identity:
-            self._copies.append(file.path)
-            return
-        self._reading.claims += claims
-        self._reading.errors += (entry for entry in found if isinstance(entry, InputError))
+        # Claims are known by their file's digest, so a copy's are the same claims. Samples may lie beside only one.
+        if claims and (earlier := self._by_digest.setdefault(claims[0].source.digest, claims)) is not claims:
+            passed_over, kept = sorted((claims, earlier), key=lambda copy: sum(bool(f.claim.samples) for f in copy))
+            self._by_digest[claims[0].source.digest] = kept
+            self._copies.append(passed_over[0].source.path)
+        else:
+            self._reading.errors += (entry for entry in found if isinstance(entry, InputError))

@@ -35,6 +35,10 @@ def _is_promptfoo(document: Any) -> bool:
     return _opens_with(rows, "prompt", "success") or _has(run, "version", "results", "stats")
 
 
+def _is_lighteval(document: Any) -> bool:
+    return _has(document, "config_general") or any("|" in task for task in mapping(document, "results"))
+
+
 def _is_lm_eval(document: Any) -> bool:
     return _has(document, "n-samples") or (
         _has(document, "results")
@@ -51,7 +55,7 @@ FORMATS = (
     Format("eee", "eee:read_record", lambda document: _has(document, "evaluation_results")),
     Format(SUBMISSION, "submission:read_submission", _is_submission),
     Format("inspect", "inspect_log:read_json", lambda document: _has(mapping(document, "eval"), "task", "model")),
-    Format("lighteval", "lighteval:read_results", lambda document: _has(document, "config_general")),
+    Format("lighteval", "lighteval:read_results", _is_lighteval),
     Format("promptfoo", "promptfoo:read_output", _is_promptfoo),
     Format("lm_eval", "lm_eval:read_results", _is_lm_eval),
     Format("helm", "helm:read_run", lambda document: _has(document, "adapter_spec", "scenario_spec")),

@@ -1,7 +1,7 @@
 """CSV, TSV and Excel tables: long, wide, or with the models across the top. One claim for each score."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -14,7 +14,7 @@ from procure.files.tables import Row, Table, read_tables
 from procure.formats.base import Fields, Found, NotResultsError, ResultFile
 from procure.formats.credentials import without_secrets
 from procure.formats.loose import is_aggregate
-from procure.formats.table_cells import Numbers, Score, is_blank, scores_in
+from procure.formats.table_cells import Numbers, Score, is_blank, plain, scores_in
 from procure.formats.table_layout import (
     BENCHMARK,
     METRIC,
@@ -58,6 +58,7 @@ class _Sheet:
         self._table, self._layout, self._file = table, layout, file
         self.size = sum(bool(_cell(row, column)) for row in layout.rows for column in layout.scores)
         self._named = {column: _described(layout.heading(column)) for column in layout.scores}
+        self._columns = self._column_names()
 
     def claims(self) -> Iterator[Found]:
         layout = self._layout
@@ -81,10 +82,10 @@ class _Sheet:
         if is_aggregate(str(fields.get(MODEL))):
             return  # a summary of the rows above, not a model
         for column, kind in layout.scores.items():
-            cell, place = _cell(row, column), self._place(row, column)
+            cell, place = _cell(row, column), f"{self._table.place(row)}, column {self._columns[column]}"
             if not is_blank(cell):
                 yield from self._of_cell(cell, fields | self._column_fields(row, column, fields), place, numbers)
-            elif kind == "score" and len(layout.scores) == 1 and sum(map(bool, row.cells)) > 1:
+            elif kind == "score" and len(layout.scores) == 1 and _names_a_result(row, fields):
                 yield self._filed(place, fields)  # a row that lacks its score gets a finding
 
     def _of_cell(self, cell: str, fields: Fields, place: str, numbers: Numbers) -> Iterator[Found]:
@@ -108,6 +109,7 @@ class _Sheet:
         fields: Fields = {path: cell for path, column in layout.fields.items() if (cell := _cell(row, column))}
         if layout.fallback_name is not None and MODEL not in fields:
             fields[MODEL] = _cell(row, layout.fallback_name)
+        fields |= {path: plain(fields[path]) for path in (MODEL, VENDOR) if path in fields}
         if shots := _SHOTS.fullmatch(fields.get("prompt.few_shot", "")):
             fields["prompt.few_shot"] = _shot_count(shots)
         elif not re.fullmatch(r"[\d.,]*", fields.get("prompt.few_shot", "")):
@@ -135,15 +137,20 @@ class _Sheet:
             fields[STDERR] = _cell(row, self._layout.stderrs[column])
         return fields
 
-    def _place(self, row: Row, column: int) -> str:
-        headings = self._layout.header.cells
-        heading = shorten(self._layout.heading(column), 60)
-        is_clear = heading == self._layout.heading(column) and headings.count(headings[column]) == 1
-        return f"{self._table.place(row)}, column {heading if is_clear else f'{column + 1} ({heading})'}"
+    def _column_names(self) -> dict[int, str]:
+        """By heading, and also by number where the heading alone would not tell two apart."""
+        headings = {column: shorten(self._layout.heading(column), 60) for column in self._layout.scores}
+        times = Counter(headings.values())
+        return {column: name if times[name] == 1 else f"{column + 1} ({name})" for column, name in headings.items()}
 
 
 def _cell(row: Row, column: int) -> str:
     return row.cells[column].strip() if column < len(row.cells) else ""
+
+
+def _names_a_result(row: Row, fields: Fields) -> bool:
+    """Unlike a footnote, or a row of units."""
+    return sum(map(bool, row.cells)) > 1 and any(stated(fields.get(path)) for path in (MODEL, BENCHMARK))
 
 
 def _shot_count(found: re.Match[str]) -> int:
@@ -153,7 +160,7 @@ def _shot_count(found: re.Match[str]) -> int:
 def _described(label: str) -> tuple[str, Fields]:
     """A name less what it says about the set-up, as in `MMLU (5-shot)`, and what that is."""
     implied: Fields = {}
-    label = " ".join(label.split())[:300]
+    label = plain(label)[:300]
     if shots := _SHOTS.search(label):
         implied["prompt.few_shot"] = _shot_count(shots)
         label = f"{label[: shots.start()]} {'(' * shots[0].startswith('(')}{label[shots.end() :]}"

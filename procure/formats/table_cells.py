@@ -1,6 +1,7 @@
 """Scores as people type them into cells."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -16,7 +17,10 @@ _SCORE = re.compile(
 _BEFORE_A_LABEL = re.compile(r"(?<=[\d%)])(?:[,;|] ?| )(?=[a-z][\w/@-]*:)", re.I)
 _TWO_READINGS = re.compile(r"[-+]?[1-9]\d{0,2}([.,])\d{3}")
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(?P<group>[.,' ])\d{3}(?:(?P=group)\d{3})*(?:(?!(?P=group))[.,]\d+)?")
-_DECORATION = "*_†‡'"
+_FOOTNOTE = re.compile(r" ?\[\w{1,2}\]$")
+# Not NFKC, which would turn a footnote's raised digit into part of the number.
+_PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | {ord("−"): ord("-"), ord("’"): ord("'")}
+_DECORATION = "*_†‡'¹²³⁴⁵"
 _LONGEST_SCORE = 400
 _NO_SCORE = ("none", "x", "nr", "n/r", "/", "n.d", "nd", "not run", "not tested")
 
@@ -31,6 +35,11 @@ class Score(NamedTuple):
     remark: str | None
 
 
+def plain(text: str) -> str:
+    """On one line, with accents composed and full-width characters as their ordinary ones."""
+    return " ".join(unicodedata.normalize("NFC", text).translate(_PLAIN).split())
+
+
 def is_blank(cell: str) -> bool:
     """Blank is not zero. -1 is left to the claim, since on some scales it is a score."""
     return (is_placeholder(cell) and cell.strip()[:2] != "-1") or cell.strip(" .").casefold() in _NO_SCORE
@@ -40,7 +49,7 @@ def scores_in(cell: str) -> list[Score]:
     """`77.0%`, `**85.2**`, `0.85±0.02`, `31/40`, `86.4 (5-shot)`, `em:0.4, f1:0.6`. None, if it is anything else."""
     if len(cell) > _LONGEST_SCORE:
         return []
-    tidy = " ".join(cell.replace("−", "-").replace("’", "'").split()).strip(_DECORATION)
+    tidy = _FOOTNOTE.sub("", plain(cell)).strip(_DECORATION)
     found = [_SCORE.fullmatch(part.strip()) for part in _BEFORE_A_LABEL.split(tidy)]
     scores = [
         Score(m["number"].strip(), m["label"], bool(m["percent"]), m["out_of"], m["margin"], m["remark"])

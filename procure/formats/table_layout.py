@@ -11,9 +11,10 @@ from typing import Literal
 from procure.contract.errors import InputError
 from procure.contract.fields import DOCUMENTS, claim_fields
 from procure.contract.wording import quote, some, suggest
+from procure.files.limits import MOST_RESULT_COLUMNS, MOST_TABLE_CELLS
 from procure.files.tables import Row, Table
 from procure.formats.base import NotResultsError
-from procure.formats.loose import words
+from procure.formats.loose import is_aggregate, words
 from procure.formats.table_cells import is_blank, scores_in
 
 MODEL, VERSION, BENCHMARK, SUBSET = "model.name", "model.version", "benchmark.name", "benchmark.subset"
@@ -46,6 +47,8 @@ _HEADINGS = {
 }
 _ONLY_IN_FULL = ("name", "organization", "size", "base", "method", "minimum", "maximum", "plan")
 _TASK = ("task", "task name", "tasks")
+_OF_ONE_ANSWER = ("question id", "sample id", "doc id", "item id", "output", "response", "completion", "prediction")
+_FIGURE = re.compile(r"\W{0,3}\d")
 _SPREAD = re.compile(r"(.*?) ?\b(?:stderr|std err|std error|standard error|se|sem)")
 _METRIC = re.compile(
     r"\b(?:acc|accuracy|em|exact match|f1|bleu|chrf|rouge\w*|pass ?\d+|pass rate|win ?rate|precision|recall|auc|wer|cer"
@@ -100,6 +103,9 @@ def layout_of(table: Table, chosen: Mapping[str, str], file: str) -> Layout:
         advice = "A table needs a row of headings, and below it a row for each model or result."
         raise NotResultsError("holds no table of results", file=file, advice=advice)
     rows = [row for row in table.rows if row.number > header.number and row.cells != header.cells]
+    if len(header.cells) > MOST_RESULT_COLUMNS or len(header.cells) * len(rows) > MOST_TABLE_CELLS:
+        limit = f"{MOST_RESULT_COLUMNS:,} columns or {MOST_TABLE_CELLS:,} cells"
+        raise InputError(f"has more than the limit of {limit}", file=file, advice="Split it.")
     return _Columns(Layout(header, rows), chosen, file, table.place(header)).arranged()
 
 
@@ -139,8 +145,13 @@ class _Columns:
         likely = [column for column in numeric if self._names[column] and not _NOT_A_SCORE.search(self._names[column])]
         scores = named_scores or (plain if plain and BENCHMARK in layout.fields else sorted(plain + likely))
         self._require_results(scores)
-        layout.ignored = [layout.heading(column) for column in numeric if column not in scores and self._names[column]]
+        unread = [column for column in self._free if column not in (*scores, *spreads, *layout.fields.values())]
+        layout.ignored = [
+            layout.heading(column) for column in unread if self._names[column] and self._has_figures(column)
+        ]
         layout.scores = {column: "score" if column in plain else self._kind(column) for column in scores}
+        if "benchmark" in layout.scores.values():  # beside benchmarks, "Overall score" is their whole and not a metric
+            layout.scores |= {column: "benchmark" for column in scores if is_aggregate(self._names[column])}
         layout.stderrs = self._stderrs([layout.fields.pop(STDERR)] if STDERR in layout.fields else spreads, scores)
         if list(layout.scores.values()).count("benchmark") > 1 and N in layout.fields and N not in chosen:
             layout.ignored.append(layout.heading(layout.fields.pop(N)))  # it cannot be the n of every benchmark
@@ -151,7 +162,8 @@ class _Columns:
         for column in self._free:
             heading = self._layout.heading(column)
             path = heading if heading.startswith(DOCUMENTS) else _fields_by_heading().get(self._names[column])
-            if path and path not in self._chosen:
+            holds_scores = path in (BENCHMARK, SUBSET, METRIC) and self._is_numeric(column)  # as under "Test"
+            if path and path not in self._chosen and not holds_scores:
                 found[path].append(column)
         for path, columns in found.items():
             if path == MODEL and len({self._names[column] for column in columns}) == len(columns) == 2:
@@ -176,6 +188,8 @@ class _Columns:
         vague = [column for column in vague if self._cells(column)]
         if MODEL in fields:
             return
+        if VERSION in fields and self._names[fields[VERSION]] == "version" and not vague:
+            del fields[VERSION]  # with no model beside it, it is the benchmark's
         if VERSION in fields and all(re.search(r"[^\W\d_]{2}", cell) for cell in self._cells(fields[VERSION])):
             fields[MODEL] = fields[VERSION]  # it holds whole ids, such as model-a-2026-01-31
             layout.fallback_name = vague[0] if vague else None
@@ -206,7 +220,11 @@ class _Columns:
 
     def _require_results(self, scores: list[int]) -> None:
         headings = some((quote(cell) for cell in self._layout.header.cells), 8)
-        if not scores:
+        per_answer = [column for column in self._free if self._is_of_one_answer(column)]
+        if per_answer and SCORE not in self._chosen:
+            cause = f"has a row for each answer, to judge by its column {quote(self._layout.heading(per_answer[0]))}"
+            advice = "Ask for answers as a submission's samples. If each row is a result, say --column score=HEADING."
+        elif not scores:
             cause, advice = f"has no column of scores among {headings}", "Name it: --column score=HEADING."
         elif not {MODEL, BENCHMARK, VENDOR} & self._layout.fields.keys():
             cause = f"has no column of models or benchmarks among {headings}"
@@ -234,6 +252,14 @@ class _Columns:
     def _cells(self, column: int) -> list[str]:
         cells = (row.cells[column] for row in self._layout.rows if column < len(row.cells))
         return list(islice((cell for cell in cells if cell and not is_blank(cell)), _ROWS_TO_JUDGE))
+
+    def _is_of_one_answer(self, column: int) -> bool:
+        name = self._names[column]
+        return name in _OF_ONE_ANSWER and (name.endswith(" id") or not self._has_figures(column))
+
+    def _has_figures(self, column: int) -> bool:
+        cells = self._cells(column)
+        return bool(cells) and sum(bool(_FIGURE.match(cell)) for cell in cells) * 2 >= len(cells)
 
     def _is_numeric(self, column: int) -> bool:
         cells = self._cells(column)

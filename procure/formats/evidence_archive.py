@@ -1,0 +1,134 @@
+"""`evidence.zip`: everything that a decision rests on, so that anyone who holds it can derive the decision again."""
+
+import io
+import json
+import zipfile
+import zlib
+from datetime import date
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from procure.contract.award import Award, Ratings
+from procure.contract.base import Record
+from procure.contract.declaration import Declaration
+from procure.contract.errors import InputError
+from procure.contract.evidence import RULES_VERSION, Evidence
+from procure.contract.filed import FiledClaim
+from procure.contract.policy import Policy
+from procure.contract.suite import LockedScorer, Suite, SuiteSpec, Task
+from procure.contract.validation import Model, validate
+from procure.contract.wording import quote
+from procure.files.json_text import parse_json
+from procure.files.limits import LARGEST_FILE, size_text
+
+FORMAT = "procure.evidence/1"
+_INDEX = "evidence.json"
+_LARGEST_UNPACKED = 4 * LARGEST_FILE
+_NOTICE = """\
+CONFIDENTIAL
+
+This archive holds the suites' answers and hidden tasks, and every bidder's outputs and prices.
+Give it to auditors only: never to a bidder, and never to the public.
+
+`procure verify` on the report's folder derives the decision again from it.
+"""
+
+
+class VersionUnavailableError(InputError):
+    """The evidence needs a format or rules that this release does not have."""
+
+
+class _StoredSuite(Record):
+    digest: str
+    public_digest: str
+    scorer: LockedScorer
+    spec: SuiteSpec
+    tasks: tuple[Task, ...]
+
+
+class _StoredClaim(Record):
+    suite: str
+    filed: FiledClaim
+
+
+class _Index(Record):
+    format: Literal["procure.evidence/1"]
+    rules_version: str
+    confidential: bool = True
+    as_of: date
+    policy: Policy
+    award: Award
+    ratings: Ratings
+    declarations: tuple[Declaration, ...]
+    unread: tuple[str, ...]
+    suites: tuple[str, ...]
+    claims: tuple[str, ...]
+
+
+def pack_evidence(evidence: Evidence) -> bytes:
+    suites = {
+        f"suites/{number}.json": _StoredSuite.model_construct(
+            digest=suite.digest,
+            public_digest=suite.public_digest,
+            scorer=suite.scorer,
+            spec=suite.spec,
+            tasks=suite.tasks,
+        )
+        for number, suite in enumerate(evidence.suites, 1)
+    }
+    claims = {
+        f"claims/{number}.json": _StoredClaim.model_construct(suite=suite, filed=filed)
+        for number, (filed, suite) in enumerate(evidence.claims, 1)
+    }
+    shared = {name: value for name, value in vars(evidence).items() if name not in ("suites", "claims")}
+    index = _Index(
+        format="procure.evidence/1", rules_version=RULES_VERSION, suites=tuple(suites), claims=tuple(claims), **shared
+    )
+    members: dict[str, BaseModel] = {_INDEX: index, **suites, **claims}
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        archive.comment = b"CONFIDENTIAL: holds answers, hidden tasks and every bid."
+        _add(archive, "CONFIDENTIAL.txt", _NOTICE)
+        for name, member in members.items():
+            data = member.model_dump(mode="json", exclude_none=True)
+            _add(archive, name, json.dumps(data, ensure_ascii=False, indent=2 if name == _INDEX else None))
+    return buffer.getvalue()
+
+
+def unpack_evidence(data: bytes, file: object) -> Evidence:
+    """The suites' digests are taken as stored: the caller must check them against the suites' content."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if sum(member.file_size for member in archive.infolist()) > _LARGEST_UNPACKED:
+                raise InputError(f"unpacks to more than the limit of {size_text(_LARGEST_UNPACKED)}", file=file)
+            return _evidence(archive, file)
+    except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, NotImplementedError, RuntimeError) as error:
+        raise InputError(f"is not a readable evidence archive ({type(error).__name__})", file=file) from None
+
+
+def _evidence(archive: zipfile.ZipFile, file: object) -> Evidence:
+    def read(name: str) -> Any:
+        with archive.open(name) as member:
+            return parse_json(member.read(archive.getinfo(name).file_size), f"{file}/{name}")
+
+    def load(model: type[Model], name: str) -> Model:
+        return validate(model, read(name), file=f"{file}/{name}")
+
+    head = read(_INDEX)
+    for key, known in (("format", FORMAT), ("rules_version", RULES_VERSION)):
+        if isinstance(head, dict) and head.get(key, known) != known:
+            cause = f"needs {key.replace('_', ' ')} {quote(head[key])}, and this release has {quote(known)}"
+            raise VersionUnavailableError(cause, file=file, advice="Use the release of procure that made the report.")
+    index = load(_Index, _INDEX)
+    suites = tuple(Suite(**dict(load(_StoredSuite, name))) for name in index.suites)
+    claims = [load(_StoredClaim, name) for name in index.claims]
+    if stray := {stored.suite for stored in claims} - {suite.name for suite in suites}:
+        raise InputError(f"lacks the suite {quote(min(stray))}", file=file)
+    shared = {name: value for name, value in index if name in Evidence.__dataclass_fields__}
+    return Evidence(**shared | {"suites": suites, "claims": tuple((stored.filed, stored.suite) for stored in claims)})
+
+
+def _add(archive: zipfile.ZipFile, name: str, text: str) -> None:
+    # ZipInfo's default date is fixed, so the same evidence gives the same bytes.
+    archive.writestr(zipfile.ZipInfo(name), text.encode(), zipfile.ZIP_DEFLATED)

@@ -1,0 +1,143 @@
+import openpyxl
+import pytest
+
+from procure.formats.reading import read_results
+from tests.formats.logs import claims_in, only_claim, only_error
+
+SCORES = [("a", "Sums", 0.755), ("a", "Dates", 1260.0), ("b", "Sums", 0.5)]
+
+
+@pytest.fixture
+def table(tmp_path):
+    def write(text, encoding="utf-8"):
+        (tmp_path / "results.csv").write_bytes(text.encode(encoding))
+        return tmp_path / "results.csv"
+
+    return write
+
+
+def scores(path, **options):
+    claims = [filed.claim for filed in claims_in(path, **options)]
+    return sorted(((c.model.name, c.benchmark.name, c.result.score) for c in claims), key=SCORES.index)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "model,benchmark,score\na,Sums,0.755\na,Dates,1260\nb,Sums,0.5\n",
+        "Model,Params (B),Sums,Dates\na,7,0.755,1260\nb,70,0.5\n",
+        ",Sums,Dates\na,0.755,1260\nb,0.5,n/a\n",
+        ",model,Sums,Dates\n0,a,0.755,1260\n1,b,0.5,NaN\n",
+        "model,Sums,Dates\na,０．７５５ [1],1260²\nb,0.5\n",
+        "Benchmark,a,b\nSums,0.755,0.5\nDates,1260,-\n",
+        "\ufeffOurs;;\r\nBy;Sam;\r\n\r\nMODEL ;Sums;Dates\r\na;0,755;1.260\r\n;;\r\nb;0,5;\r\nSee notes.\r\n",
+        'Model\tSums\tDates\na\t**0.755**\t"1,260"\nModel\tSums\tDates\nb\t.5*\t\nAverage\t0.6275\t1260\n',
+    ],
+)
+def test_every_way_of_keeping_it_gives_the_same_scores(text, table):
+    assert scores(table(text)) == SCORES
+
+
+def test_a_workbook(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append(["Read me first"])
+    sheet = book.create_sheet("Scores")
+    for row in (["Model", "Sums"], ["a", 0.755]):
+        sheet.append(row)
+    sheet["B2"].number_format = "0.0%"
+    book.save(tmp_path / "a.xlsx")
+    filed = only_claim(tmp_path / "a.xlsx")
+    assert (filed.claim.result.score, filed.claim.result.unit) == (75.5, "percent")
+    assert filed.place == "sheet Scores, row 2, column Sums"
+
+
+def test_columns_may_hold_any_field(table):
+    head = "Vendor,Model,Version,Dataset,Task,Metric,Value,N,Temp,Max Tokens,top-p,harness.version,Shots,Run date,SE"
+    filed = only_claim(table(f'{head}\nA Ltd,a,1.10,Sums,easy,acc,77%,"1,319",0,400,0.9,2.0,5-shot,1 Dec 2026,1.2\n'))
+    stated = filed.claim.model_dump(mode="json", exclude_none=True, exclude_unset=True)
+    assert (filed.vendor, stated.pop("run_date")) == ("A Ltd", "2026-12-01")
+    assert stated == {
+        "model": {"name": "a", "version": "1.10"},
+        "benchmark": {"name": "Sums", "subset": "easy"},
+        "harness": {"version": "2.0"},
+        "prompt": {"few_shot": 5},
+        "generation": {"temperature": 0, "max_tokens": 400, "top_p": 0.9},
+        "result": {"metric": "acc", "score": 77, "unit": "percent", "n": 1319, "stderr": 1.2},
+    }
+
+
+def test_what_a_heading_says_about_the_set_up(table):
+    claims = [f.claim for f in claims_in(table('Model,"Sums\n(5-shot)",Code (pass @1),Dates (%)\na,1,2,3\n'))]
+    assert [(c.benchmark.name, c.prompt.few_shot, c.result.metric, c.result.unit) for c in claims] == [
+        ("Sums", 5, None, None),
+        ("Code", None, "pass@1", None),
+        ("Dates", None, None, "percent"),
+    ]
+
+
+def test_each_metric_has_its_own_standard_error(table):
+    path = table("name,win_rate,standard_error,n_wins,n_total,lc_winrate,lc_standard_error\na,70,0.9,7,10,80,0.1\n")
+    results = [filed.claim.result for filed in claims_in(path)]
+    assert [(r.metric, r.score, r.stderr, r.n) for r in results] == [
+        ("win_rate", 70, 0.9, 10),
+        ("lc_winrate", 80, 0.1, 10),
+    ]
+
+
+def test_several_scores_in_a_cell_and_several_rows_for_a_model(table):
+    claims = claims_in(table('model,benchmark,score\na,Sums,"em:0.85±0.02, f1:0.9±0.01"\na,Sums,0.2\na,Sums,\n'))
+    results = [(filed.claim.result.metric, filed.claim.result.score) for filed in claims]
+    assert results == [("em", 0.85), ("f1", 0.9), (None, 0.2), (None, None)]
+    assert len({filed.place for filed in claims}) == 4
+
+
+@pytest.mark.parametrize(
+    "text", ["model,Overall score,Sums,Test\na,2,1,3\n", "model,benchmark,score\na,Average,2\na,Sums,1\na,Dates,3\n"]
+)
+def test_an_average_is_not_counted_beside_its_parts(text, table):
+    whole, *parts = claims_in(table(text))
+    assert [filed.part_of for filed in (whole, *parts)] == [None, whole.place, whole.place]
+
+
+def test_naming_columns(table):
+    path = table("Engine,Exam,Mine,Theirs\na,Sums,0.755,0.1\n")
+    assert "--column model=HEADING" in only_error(path)
+    assert scores(path, columns={"model": "engine", "benchmark": "Exam", "score": "Mine"}) == SCORES[:1]
+    assert 'Did you mean "Engine"?' in only_error(path, columns={"model": "Engin"})
+    assert 'Did you mean "model"?' in only_error(path, columns={"modle": "Engine"})
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('model,Sums\na,"1,260"\n', 'row 2, column Sums: "1,260" can be read with a decimal mark or'),
+        ("model,score,value\na,1,2\n", "--column result.score=HEADING"),
+        ("model,Sums\na,0,5\nb,1\n", "row 2: has more cells"),
+        ("model,Sums\na,about 7\nb,1\n", '"about 7" is not a score'),
+        ("model,Sums\na,#DIV/0!\nb,1\n", "formula error"),
+        ("model,date,Sums\na,01/02/2026,1\n", "day first or month first"),
+        ("model,question_id,score\na,1,1\na,2,0\n", "a row for each answer"),
+        ("model,Sums\n", "no table of results"),
+    ],
+)
+def test_what_has_two_readings_is_refused(text, cause, table):
+    assert cause in only_error(table(text))
+
+
+def test_numbers_that_are_not_scores_are_named(table):
+    (notice,) = read_results(table("model,Price,Dates,Sums\na,3,>90,1\n")).notices
+    assert '"Price" and "Dates"' in notice
+
+
+def test_a_merged_cell_holds_for_each_of_its_rows(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["Model", "Benchmark", "Score"], *SCORES):
+        book.active.append(row)
+    book.active.merge_cells("A2:A3")
+    book.save(tmp_path / "a.xlsx")
+    assert scores(tmp_path / "a.xlsx") == SCORES
+
+
+def test_a_version_with_no_model_beside_it_is_not_the_model_s(table):
+    claim = only_claim(table("Task,Version,Metric,Value,Stderr\nsums,3,acc,0.5,0.1\n")).claim
+    assert (claim.benchmark.name, claim.model.version, claim.result.stderr) == ("sums", None, 0.1)
