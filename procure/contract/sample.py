@@ -5,7 +5,7 @@ Claims hold hundreds of thousands of these, so they are slotted dataclasses: a f
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, ConfigDict, Field
+from pydantic import BeforeValidator, ConfigDict, Field, ValidationInfo
 from pydantic.dataclasses import dataclass
 
 from procure.contract.values import StatedCount, StatedMoney, StatedName, StatedNumber, Text, as_keyword, stated
@@ -16,15 +16,17 @@ _STATUS_SPELLINGS: dict[SampleStatus, str] = {
     "ok": "success succeeded completed complete done finished stop answered passed pass correct incorrect wrong",
     "truncated": "length max_tokens cut_off",
     "refused": "refusal filtered content_filter blocked",
-    "error": "errored failed fail failure timeout timed_out exception rate_limited",
+    "error": "errored timeout timed_out exception rate_limited",
     "not_run": "skipped cancelled canceled aborted incomplete pending running",
 }
 _STATUS = {word: status for status, words in _STATUS_SPELLINGS.items() for word in words.split()}
 _CONFIG = ConfigDict(defer_build=True)
 
 
-def _status(value: Any) -> Any:
+def _status(value: Any, info: ValidationInfo) -> Any:
     keyword = as_keyword(value)
+    if keyword in ("failed", "fail", "failure"):  # beside an output, it means a wrong answer, not a failed call
+        return "ok" if (info.data.get("output") or "").strip() else "error"
     return _STATUS.get(keyword, stated(keyword)) if isinstance(keyword, str) else value
 
 
