@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from procure.catalog.hub_benchmarks import import_suite
     from procure.catalog.listing import list_suites
     from procure.catalog.policies import list_policies, load_policy
     from procure.catalog.scaffold import init_suite
@@ -24,17 +25,22 @@ if TYPE_CHECKING:
     from procure.contract.run_output import RunResult, RunStoppedError
     from procure.contract.sample import Usage
     from procure.contract.suite import Suite
+    from procure.contract.verification import Verification
     from procure.scoring.registry import register_scorer
     from procure.workflows.check import check
     from procure.workflows.compare import compare
     from procure.workflows.diff import diff
+    from procure.workflows.export import export, export_suite
     from procure.workflows.history import history
     from procure.workflows.judge import judge
+    from procure.workflows.report import Report, report
     from procure.workflows.run import arun, estimate_run, run
     from procure.workflows.save_check import write_junit, write_markdown, write_request
     from procure.workflows.schemas import schema
+    from procure.workflows.verify import verify
 
 _MODULES = {
+    "catalog.hub_benchmarks": ("import_suite",),
     "catalog.listing": ("list_suites",),
     "catalog.policies": ("list_policies", "load_policy"),
     "catalog.scaffold": ("init_suite",),
@@ -52,15 +58,19 @@ _MODULES = {
     "contract.run_output": ("RunResult", "RunStoppedError"),
     "contract.sample": ("Usage",),
     "contract.suite": ("Suite",),
+    "contract.verification": ("Verification",),
     "scoring.registry": ("register_scorer",),
     "workflows.check": ("check",),
     "workflows.compare": ("compare",),
     "workflows.diff": ("diff",),
+    "workflows.export": ("export", "export_suite"),
     "workflows.history": ("history",),
     "workflows.judge": ("judge",),
+    "workflows.report": ("Report", "report"),
     "workflows.run": ("run", "arun", "estimate_run"),
     "workflows.save_check": ("write_junit", "write_markdown", "write_request"),
     "workflows.schemas": ("schema",),
+    "workflows.verify": ("verify",),
 }
 __all__ = [
     "Answer",
@@ -76,6 +86,7 @@ __all__ = [
     "Prices",
     "ProcureError",
     "Question",
+    "Report",
     "RunResult",
     "RunStoppedError",
     "Submission",
@@ -83,12 +94,16 @@ __all__ = [
     "SuiteStatus",
     "Usage",
     "Verdict",
+    "Verification",
     "arun",
     "check",
     "compare",
     "diff",
     "estimate_run",
+    "export",
+    "export_suite",
     "history",
+    "import_suite",
     "init_suite",
     "judge",
     "list_policies",
@@ -97,8 +112,10 @@ __all__ = [
     "load_suite",
     "lock_suite",
     "register_scorer",
+    "report",
     "run",
     "schema",
+    "verify",
     "verify_suite",
     "write_junit",
     "write_markdown",

@@ -1,7 +1,7 @@
 """Groups claims into bids, and settles which claim counts when a vendor has several."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cache
@@ -11,9 +11,10 @@ from procure.analysis.measured import Measured, headline_share, measure
 from procure.checks.names import model_key, organisation_key
 from procure.checks.tally import tasks_owed
 from procure.contract.checked import CheckedClaim
+from procure.contract.claim import Model
 from procure.contract.finding import Finding
 from procure.contract.suite import Suite
-from procure.contract.wording import count, percent, shorten
+from procure.contract.wording import count, file_name, percent, shorten
 
 
 @dataclass
@@ -36,21 +37,24 @@ class Bid:
         return all(result.passes is not None for result in self.results.values())
 
 
-def form_bids(claims: Sequence[CheckedClaim], suites: Sequence[Suite]) -> tuple[list[Bid], dict[str, Frame]]:
+def form_bids(
+    claims: Sequence[CheckedClaim], suites: Sequence[Suite], tasks: str | None
+) -> tuple[list[Bid], dict[str, Frame]]:
     """The bids in the order of their labels, and the tasks on which each suite compares them."""
     frame_of = cache(
         lambda name, public_only: Frame(next(s for s in suites if s.name == name), public_only=public_only)
     )
     # A part that is not itself on the suite is covered by its aggregate.
-    usable = [_rankable(checked) for checked in claims if checked.comparable or checked.filed.part_of is None]
+    usable = [_rankable(checked, tasks) for checked in claims if checked.comparable or checked.filed.part_of is None]
     bids = []
     for group in _by_vendor_and_model(usable):
-        measured = [measure(c, frame_of(c.suite.name, _public_only(c))) for c in group if c.suite]
+        measured = [measure(c, frame_of(c.suite.name, is_public_only(c))) for c in group if c.suite]
         bids.append(_settled(measured, suites))
     frames = {}
     for suite in suites:
         results = [bid.results[suite.name] for bid in bids if bid.comparable]
-        frames[suite.name] = frame_of(suite.name, any(_public_only(result.checked) for result in results))
+        narrowed = tasks == "public" or any(is_public_only(result.checked) for result in results)
+        frames[suite.name] = frame_of(suite.name, narrowed)
     for bid in bids:
         if bid.comparable:
             _put_on_the_same_tasks(bid, frames)
@@ -58,12 +62,17 @@ def form_bids(claims: Sequence[CheckedClaim], suites: Sequence[Suite]) -> tuple[
     return sorted(bids, key=lambda bid: bid.label), frames
 
 
-def _public_only(checked: CheckedClaim) -> bool:
+def is_public_only(checked: CheckedClaim) -> bool:
     return checked.suite is not None and len(tasks_owed(checked.claim, checked.suite)) < len(checked.suite.tasks)
 
 
-def _rankable(checked: CheckedClaim) -> CheckedClaim:
+def _rankable(checked: CheckedClaim, tasks: str | None) -> CheckedClaim:
     """A lenient policy may pass a bare headline, but without its unit and n it cannot be set beside another."""
+    if tasks == "all" and is_public_only(checked):
+        finding = _blocking(
+            "It covers only the public tasks, and the award rule counts all.", "Run the whole suite on this model."
+        )
+        return replace(checked, findings=(finding, *checked.findings))
     if checked.marks is not None or not checked.comparable:
         return checked
     result = checked.claim.result
@@ -78,20 +87,24 @@ def _rankable(checked: CheckedClaim) -> CheckedClaim:
 
 
 def _vendor(checked: CheckedClaim) -> str:
-    return checked.vendor or checked.claim.model.name or checked.filed.source.path.replace("\\", "/").rpartition("/")[2]
+    return checked.vendor or checked.claim.model.name or file_name(checked.filed.source.path)
 
 
 def _by_vendor_and_model(claims: list[CheckedClaim]) -> Iterator[list[CheckedClaim]]:
-    """A model and its dated snapshot are one bid, unless the vendor names two snapshots."""
-    groups: dict[tuple[str, str], dict[str | None, list[CheckedClaim]]] = defaultdict(lambda: defaultdict(list))
+    """One model is one bid, unless the vendor names two snapshots or two precisions of it."""
+    groups: dict[tuple[str, str], list[CheckedClaim]] = defaultdict(list)
     for checked in claims:
-        stem, snapshot = model_key(checked.claim.model.name or "")
-        groups[organisation_key(_vendor(checked)), stem][snapshot].append(checked)
-    for by_snapshot in groups.values():
-        if len(by_snapshot.keys() - {None}) > 1:
-            yield from by_snapshot.values()
-        else:
-            yield [checked for group in by_snapshot.values() for checked in group]
+        groups[organisation_key(_vendor(checked)), model_key(checked.claim.model.name or "")[0]].append(checked)
+    for group in groups.values():
+        for same_snapshot in _split(group, lambda model: model_key(model.name or "")[1]):
+            yield from _split(same_snapshot, lambda model: model.quantization)
+
+
+def _split(claims: list[CheckedClaim], trait: Callable[[Model], str | None]) -> Iterable[list[CheckedClaim]]:
+    by_trait: dict[str | None, list[CheckedClaim]] = defaultdict(list)
+    for checked in claims:
+        by_trait[trait(checked.claim.model)].append(checked)
+    return by_trait.values() if len(by_trait.keys() - {None}) > 1 else [claims]
 
 
 def _precedence(result: Measured) -> tuple[object, ...]:
@@ -165,7 +178,7 @@ def _put_on_the_same_tasks(bid: Bid, frames: dict[str, Frame]) -> None:
             continue
         if result.passes is None:
             message = (
-                f"Other bids cover only the {count(frames[name].n, 'public task')} of {name},"
+                f"Bids are compared on the {count(frames[name].n, 'public task')} of {name},"
                 " and this score cannot be narrowed to them."
             )
             bid.findings.insert(0, _blocking(message, "Ask the vendor for per-task samples."))
@@ -183,6 +196,8 @@ def _label(bids: list[Bid]) -> None:
     for bid in sorted(bids, key=lambda bid: (bid.vendor, bid.model or "")):
         label = shorten(bid.vendor, 200)
         if offers[organisation_key(bid.vendor)] > 1:
-            label += f" ({shorten(bid.model or 'unnamed model', 200)})"
+            precision = next(iter(bid.results.values())).checked.claim.model.quantization
+            twin = any(other is not bid and (other.vendor, other.model) == (bid.vendor, bid.model) for other in bids)
+            label += f" ({shorten(bid.model or 'unnamed model', 200)}{f', {precision}' if twin and precision else ''})"
         taken[label] += 1
         bid.label = label if taken[label] == 1 else f"{label} #{taken[label]}"

@@ -7,6 +7,13 @@ from procure.analysis.gates import minimum_for
 from procure.contract.decision import Candidate, SuiteSummary
 from procure.contract.wording import count, percent, some
 
+_WITHOUT_A_COST = {
+    "best_then_cheapest": "such a bid can win only on its score, and cannot be undercut",
+    "cost_per_success": "such a bid cannot win",
+    "lowest_price_acceptable": "such a bid cannot win",
+    "price_quality": "such a bid earns no price points",
+}
+
 
 def caveats_of(
     contest: Contest,
@@ -20,7 +27,7 @@ def caveats_of(
         *_about_bids(contest, candidates),
         *(_about_the_winner(contest, winner, suites) if winner else ()),
         *_near_a_gate(contest, candidates),
-        *_about_suites(suites),
+        *_about_suites(suites, by_rule=contest.award.tasks is not None),
     ]
 
 
@@ -32,7 +39,7 @@ def _about_bids(contest: Contest, candidates: Sequence[Candidate]) -> Iterator[s
             " and its statistics are unpaired."
         )
     if names := [c.label for c in comparable if c.overall.cost_per_task is None]:
-        yield f"The cost of {some(names)} is unknown, so no bid wins or loses against it on cost."
+        yield f"The cost of {some(names)} is unknown: {_WITHOUT_A_COST[contest.award.method]}."
     if contest.unconverted:
         yield (
             f"Costs in {some(contest.unconverted)} were not compared;"
@@ -61,8 +68,8 @@ def _about_the_winner(contest: Contest, winner: Candidate, suites: Sequence[Suit
             )
     if winner.overall.cost_per_task is not None and winner.overall.cost_note:
         yield f"The cost of {winner.label}: {winner.overall.cost_note}"
-    if warnings := sorted({finding.code for finding in winner.findings} - {"duplicate_claim"}):
-        yield f"The claim of {winner.label} carries warnings: {some(warnings, 6)}."
+    if warnings := [f.message for f in winner.findings if f.code != "duplicate_claim"]:
+        yield f"The claim of {winner.label} carries {count(len(warnings), 'warning')}: {' '.join(warnings[:2])}"
 
 
 def _near_a_gate(contest: Contest, candidates: Sequence[Candidate]) -> Iterator[str]:
@@ -83,12 +90,10 @@ def _near_a_gate(contest: Contest, candidates: Sequence[Candidate]) -> Iterator[
         )
 
 
-def _about_suites(suites: Sequence[SuiteSummary]) -> Iterator[str]:
+def _about_suites(suites: Sequence[SuiteSummary], *, by_rule: bool) -> Iterator[str]:
     if names := [suite.name for suite in suites if suite.synthetic]:
         yield f"The tasks of {some(names)} are synthetic, not the buyer's real work."
     for suite in suites:
-        if suite.hidden_tasks_left_out:
-            yield (
-                f"Not every bid ran the {count(suite.hidden_tasks_left_out, 'hidden task')} of {suite.name},"
-                " so all are compared on the public ones."
-            )
+        if suite.hidden_tasks_left_out and not by_rule:
+            hidden = count(suite.hidden_tasks_left_out, "hidden task")
+            yield f"Not every bid ran the {hidden} of {suite.name}, so all are compared on the public ones."

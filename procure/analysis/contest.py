@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from typing import get_args
 
 import numpy as np
@@ -35,7 +35,9 @@ class Contest:
         ratings: Mapping[str, Mapping[str, float]],
     ) -> None:
         self.bids = {bid.label: bid for bid in bids}
-        self.frames, self.weights, self.award, self.currency = frames, weights, award, currency
+        self.frames, self.weights, self.currency = frames, weights, currency
+        self.award = award.model_copy(update={"currency": currency})
+        self.currency_is_inferred = award.currency is None
         self.standings = {bid.label: self._standing(bid, ratings.get(bid.label, {})) for bid in bids}
         self.separated = self.test_under(weights)
         self.choice = choose(self.standings.values(), award, self.separated)
@@ -45,6 +47,12 @@ class Contest:
         """The currencies of known costs that cannot be compared for want of a rate."""
         spends = (result.spend for bid in self.bids.values() for result in bid.results.values())
         return sorted({spend.currency for spend in spends if spend.currency and spend.currency != self.currency})
+
+    @cached_property
+    def in_other_currencies(self) -> set[str]:
+        """The bids with those costs."""
+        priced = (bid for bid in self.bids.values() if all(r.spend.total is not None for r in bid.results.values()))
+        return {bid.label for bid in priced if self.standings[bid.label].cost_per_task is None}
 
     def test_under(self, weights: Weights) -> Separated:
         return cache(lambda a, b: gap_between(self.bids[a], self.bids[b], weights).p_value < LEVEL)
@@ -110,18 +118,16 @@ class Contest:
             score=score_of(bid, self.weights),
             suite_scores={name: result.score or 0 for name, result in bid.results.items()},
             slice_scores={
-                (name, part): None
-                if result.passes is None
-                else float(result.passes[members].mean()) / result.frame.repeats
+                (name, part): _slice_score(result, part)
                 for name, result in bid.results.items()
-                for part, members in result.frame.slices.items()
+                for part in (result.frame.suite_slices if self.award.min_slice_score is not None else ())
                 if minimum_for(part, self.award.min_slice_score) is not None
             },
             cost_per_task=cost,
             latency_p95_ms=None if None in latencies else max(latency or 0 for latency in latencies),
             evidence=weakest_evidence(bid),
             cost_evidence=None
-            if cost is None
+            if any(r.spend.total is None for r in results)
             else "metered"
             if all(r.spend.evidence == "metered" for r in results)
             else "claimed",
@@ -137,6 +143,16 @@ class Contest:
                 return None
             cost += weights[name] * float(result.spend.total) / (result.frame.n * result.frame.repeats)
         return cost
+
+
+def _slice_score(result: Measured, name: str) -> float | None:
+    """Unknown without samples, or if the slice holds only hidden tasks that are not compared."""
+    members = result.frame.slices.get(name)
+    return (
+        None
+        if result.passes is None or members is None
+        else float(result.passes[members].mean()) / result.frame.repeats
+    )
 
 
 def weakest_evidence(bid: Bid) -> EvidenceLevel:

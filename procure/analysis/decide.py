@@ -1,27 +1,32 @@
 """The decision: a pure function of the evidence."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from decimal import Decimal
 
-from procure.analysis.bids import Bid, form_bids
+from procure.analysis.bids import Bid, form_bids, is_public_only
 from procure.analysis.caveats import caveats_of
 from procure.analysis.contest import Contest
 from procure.analysis.gates import conditions, described
+from procure.analysis.inputs import inputs_of
 from procure.analysis.methods import is_eligible, points_of
 from procure.analysis.outcomes import obstacle, outcome_of
-from procure.analysis.pairs import all_pairs, rank_range
+from procure.analysis.pairs import Weights, all_pairs, rank_range
 from procure.analysis.recommendation import no_award, recommend
 from procure.analysis.replication import replication_of
 from procure.analysis.results import overall_of, source_of, suite_result
 from procure.analysis.rule_text import rule_in_words
-from procure.analysis.sensitivity import sensitivity_of
+from procure.analysis.sensitivity import flip_statement, sensitivity_of
 from procure.analysis.standing import Standing
 from procure.analysis.suite_summary import summarise_suite
 from procure.analysis.terms import common_currency, ratings_by_label, suite_weights
 from procure.checks.engine import check_claims
-from procure.contract.decision import Candidate, Decision, Pair, Points, SetAside
+from procure.contract.checked import CheckedClaim
+from procure.contract.decision import Candidate, Decision, Flip, Pair, Points, SetAside
 from procure.contract.evidence import RULES_VERSION, Evidence
 from procure.contract.policy import Policy
+from procure.contract.suite import Suite
+from procure.contract.wording import some
 
 Pairs = Mapping[str | None, Sequence[Pair]]
 """By suite, and under None for the suites combined. Empty where the method shows no quality ranking."""
@@ -34,14 +39,9 @@ def decide(evidence: Evidence) -> Decision:
     checked = check_claims(
         [(filed, suites[name]) for filed, name in claims], evidence.policy, evidence.as_of, evidence.declarations
     )
-    bids, frames = form_bids(checked, list(suites.values()))
-    currency = common_currency(evidence.award, bids)
-    award = evidence.award.model_copy(update={"currency": currency})
-    for result in (result for bid in bids for result in bid.results.values()):
-        result.spend = result.own_spend.converted(currency, award.exchange_rates)
-
-    comparable = [bid for bid in bids if bid.comparable]
-    contest = Contest(comparable, frames, weights, award, currency, ratings_by_label(evidence.ratings, award, bids))
+    bids, contest = _contest(checked, list(suites.values()), weights, evidence)
+    comparable, frames, award = list(contest.bids.values()), contest.frames, contest.award
+    currency = contest.currency
     pairs = _pairs(comparable, contest)
     why_not = obstacle(contest)
     winner = None if why_not else contest.choice.winner
@@ -49,13 +49,18 @@ def decide(evidence: Evidence) -> Decision:
     summaries = [summarise_suite(frame, weights[name], bids, pairs.get(name, ())) for name, frame in frames.items()]
     chosen = next((candidate for candidate in candidates if winner and candidate.label == winner.label), None)
     caveats = caveats_of(contest, candidates, chosen, summaries, evidence.unread)
-    sensitivity = sensitivity_of(contest, winner) if winner else None
+    if why_not:
+        sensitivity, recommendation = None, no_award(*why_not, caveats)
+    else:
+        assert winner is not None
+        flips = _without_public_only_bids(checked, list(suites.values()), weights, evidence, contest)
+        caveats = [*map(flip_statement, flips), *caveats]
+        sensitivity = sensitivity_of(contest, winner, flips)
+        recommendation = recommend(contest, winner, pairs.get(None, ()), sensitivity, caveats)
     return Decision(
         rules_version=RULES_VERSION,
         as_of=evidence.as_of,
-        recommendation=recommend(contest, winner, pairs.get(None, ()), sensitivity, caveats)
-        if winner and sensitivity
-        else no_award(why_not or "", caveats),
+        recommendation=recommendation,
         rule=rule_in_words(award, weights),
         currency=currency,
         candidates=tuple(candidates),
@@ -65,9 +70,38 @@ def decide(evidence: Evidence) -> Decision:
         award=evidence.award,
         rated_by=evidence.ratings.rated_by,
         policy=evidence.policy,
+        inputs=inputs_of(evidence),
         unread=tuple(sorted(evidence.unread)),
         suites=tuple(summaries),
     )
+
+
+def _contest(
+    checked: Sequence[CheckedClaim], suites: list[Suite], weights: Weights, evidence: Evidence
+) -> tuple[list[Bid], Contest]:
+    award = evidence.award
+    bids, frames = form_bids(checked, suites, award.tasks)
+    currency = common_currency(award, bids)
+    for result in (result for bid in bids for result in bid.results.values()):
+        result.spend = result.own_spend.converted(currency, award.exchange_rates)
+    ratings = ratings_by_label(evidence.ratings, award, bids)
+    return bids, Contest([bid for bid in bids if bid.comparable], frames, weights, award, currency, ratings)
+
+
+def _without_public_only_bids(
+    checked: Sequence[CheckedClaim], suites: list[Suite], weights: Weights, evidence: Evidence, contest: Contest
+) -> list[Flip]:
+    """Unless the rule fixes which tasks count, one bid that lacks the hidden ones takes them from everyone."""
+    narrow = [
+        bid.label for bid in contest.bids.values() if any(is_public_only(r.checked) for r in bid.results.values())
+    ]
+    winner = contest.choice.winner and contest.choice.winner.label
+    if evidence.award.tasks or not narrow or winner in narrow:
+        return []
+    whole = replace(evidence, award=evidence.award.model_copy(update={"tasks": "all"}))
+    other = _contest(checked, suites, weights, whole)[1].choice.winner
+    change = f"without {some(narrow)}, and so with the hidden tasks counted"
+    return [] if other and other.label == winner else [Flip(change=change, winner=other.label if other else None)]
 
 
 def _pairs(bids: Sequence[Bid], contest: Contest) -> Pairs:
@@ -99,6 +133,7 @@ def _candidate(bid: Bid, contest: Contest, winner: Standing | None, pairs: Pairs
         gates=tuple(described(condition, contest.currency) for condition in conditions(standing, award))
         if standing
         else (),
+        ratings=dict(standing.ratings) if standing else {},
         points=_points(standing, contest) if standing and award.method == "price_quality" else None,
         set_aside=tuple(
             SetAside(
@@ -119,7 +154,7 @@ def _candidate(bid: Bid, contest: Contest, winner: Standing | None, pairs: Pairs
 def _points(standing: Standing, contest: Contest) -> Points | None:
     parts = points_of(standing, contest.award)
     complete = parts.keys() == contest.award.weights.keys()
-    return Points(total=sum(parts.values()), parts=parts, ratings=dict(standing.ratings)) if complete else None
+    return Points(total=sum(parts.values()), parts=parts) if complete else None
 
 
 def _on_frontier(standing: Standing, contest: Contest) -> bool | None:

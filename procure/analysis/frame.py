@@ -36,5 +36,10 @@ class Frame:
         names = np.array([task.slice or "" for task in self.tasks], dtype=object)
         return {name: names == name for name in sorted(set(names) - {""})}
 
+    @cached_property
+    def suite_slices(self) -> list[str]:
+        """With those that only the tasks left out have."""
+        return sorted({task.slice for task in self.suite.tasks if task.slice})
+
     def by_cluster(self, values: Floats | NDArray[np.bool_]) -> Floats:
         return np.bincount(self._cluster, weights=values).astype(np.float64)

@@ -1,13 +1,14 @@
 """The conditions that a bid must meet before it can win. A figure that is unknown does not meet one."""
 
 from collections.abc import Iterator, Mapping
+from decimal import Decimal
 from typing import Literal, NamedTuple, get_args
 
 from procure.analysis.standing import Standing
 from procure.contract.award import Award, CostEvidence
 from procure.contract.checked import EvidenceLevel
 from procure.contract.decision import Gate
-from procure.contract.wording import money, percent
+from procure.contract.wording import exact_money, exact_percent, money, percent
 
 EVIDENCE_WORDS = {"claimed": "claimed", "rescored": "re-scored", "buyer_run": "run by the buyer", "metered": "metered"}
 _LEVELS = {"evidence": get_args(EvidenceLevel), "cost_evidence": get_args(CostEvidence)}
@@ -63,7 +64,8 @@ def minimum_for(name: str, minimums: float | Mapping[str, float] | None) -> floa
 
 
 def described(condition: Condition, currency: str | None) -> Gate:
-    limit = _shown(condition, condition.limit, currency)
+    exact = {"share": exact_percent(condition.limit), "money": exact_money(Decimal(str(condition.limit)), currency)}
+    limit = exact.get(condition.kind) or _shown(condition, condition.limit, currency)
     bound = f"the {'minimum' if condition.is_minimum else 'maximum'} of {limit}"
     if condition.kind in _LEVELS:
         bound = f"the rule that it be at least {limit}"
@@ -71,8 +73,10 @@ def described(condition: Condition, currency: str | None) -> Gate:
         detail = f"Its {condition.subject} is not known, so it cannot meet {bound}."
     else:
         value = _shown(condition, condition.value, currency)
-        if value == limit and not condition.met:  # rounding must not make a miss look like a match
-            value = f"just {'under' if condition.is_minimum else 'over'} {value}"
+        if (
+            value == _shown(condition, condition.limit, currency) and not condition.met
+        ):  # rounding must not make a miss look like a match
+            value = f"just {'under' if condition.is_minimum else 'over'} {limit}"
         detail = f"Its {condition.subject} is {value}, which {'meets' if condition.met else 'misses'} {bound}."
     return Gate(name=condition.name, passed=condition.met, detail=detail)
 

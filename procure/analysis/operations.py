@@ -9,12 +9,10 @@ from procure.contract.sample import Sample, SampleStatus
 
 
 def operations_of(samples: Sequence[Sample]) -> Operations:
-    answers = [sample for sample in samples if sample.answered]
-    latencies = [sample.latency_ms for sample in answers if sample.latency_ms is not None and sample.latency_ms >= 0]
-    # Percentiles of only some answers could be those of the quick ones.
-    p50, p95 = (
-        np.percentile(latencies, (50, 95)).tolist() if latencies and len(latencies) == len(answers) else (None, None)
-    )
+    latencies = [sample.latency_ms for sample in samples if sample.latency_ms is not None and sample.latency_ms >= 0]
+    # Percentiles of only some answers could be those of the quick ones. A failed call counts where it was timed.
+    timed = latencies and all(sample.latency_ms is not None for sample in samples if sample.answered)
+    p50, p95 = np.percentile(latencies, (50, 95)).tolist() if timed else (None, None)
     return Operations(
         latency_p50_ms=p50,
         latency_p95_ms=p95,

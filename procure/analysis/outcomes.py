@@ -1,56 +1,76 @@
 """Why each bid won or lost, and why there may be no award."""
 
+from dataclasses import replace
+
 from procure.analysis.bids import Bid
 from procure.analysis.contest import Contest
 from procure.analysis.gates import conditions, described
-from procure.analysis.methods import is_eligible, is_within_margin, points_of
+from procure.analysis.methods import choose, is_eligible, is_within_margin, points_of
 from procure.analysis.rule_text import cost_name
 from procure.analysis.standing import Standing
-from procure.contract.wording import count, money, percent, points, some
+from procure.contract.decision import Obstacle
+from procure.contract.wording import count, field_name, money, percent, points, some, told_apart
 
 
-def obstacle(contest: Contest) -> str | None:
+def obstacle(contest: Contest) -> tuple[Obstacle, str] | None:
     """Why no award can be recommended, if that is so."""
-    award = contest.award
+    award, choice = contest.award, contest.choice
     eligible = [standing for standing in contest.standings.values() if is_eligible(standing, award)]
     if not contest.standings:
-        return "No bid is comparable."
+        return "no_comparable_bid", "No bid is comparable."
     if contest.unconverted and _turns_on_currency(contest):
-        named = some(sorted({*contest.unconverted, *filter(None, [contest.currency])}), 10)
-        return f"Costs are in {named}, and the award rule gives no exchange rate for them."
+        into = f"into {contest.currency}"
+        return (
+            "exchange_rate",
+            f"The result turns on costs in {some(contest.unconverted, 10)},"
+            f" and the award rule gives no exchange rate {into}.",
+        )
     if not eligible:
         passed_some = any(standing.score for standing in contest.standings.values())
-        return "No comparable bid meets the gates." if passed_some else "No comparable bid passed any task."
+        return "gates", "No comparable bid meets the gates." if passed_some else "No comparable bid passed any task."
     if unrated := [s.label for s in eligible if any(name not in s.ratings for name in award.criteria)]:
-        return f"People's ratings on {some(award.criteria)} are not complete for {some(unrated)}."
-    if contest.choice.winner is None and contest.choice.level:
-        return (
-            f"{some((s.label for s in contest.choice.level), 6)} are exactly level,"
-            " and the award rule does not break the tie."
+        return "ratings", f"People's ratings on {some(award.criteria)} are not complete for {some(unrated)}."
+    if choice.winner is None and choice.level:
+        level = some((standing.label for standing in choice.level), 6)
+        lack = (
+            "the order of receipt does not settle it"
+            if award.tie == "first_received"
+            else "the award rule does not break the tie"
         )
-    return None if contest.choice.winner else "No eligible bid has a known cost, and the award rule decides on cost."
+        return "tie", f"{level} are exactly level, and {lack}."
+    if choice.winner is None:
+        return "unknown_cost", "No eligible bid has a known cost, and the award rule decides on cost."
+    return None
 
 
 def _turns_on_currency(contest: Contest) -> bool:
-    """A bid must not lose because the buyer has yet to state a rate."""
-    award, best = contest.award, contest.choice.best
-    amounts = (award.max_cost_per_success, award.max_cost_per_task, award.max_projected_spend, award.min_cost_evidence)
-    if award.method != "best_then_cheapest" or any(amount is not None for amount in amounts):
+    """Whether any rate, however high or low, could change the result. No bid should lose for want of one."""
+    award = contest.award
+    amounts = (
+        award.max_cost_per_success,
+        award.max_cost_per_task,
+        award.max_projected_spend,
+        award.failure_cost,
+        award.price_anchors,
+    )
+    if contest.currency_is_inferred and any(amount is not None for amount in amounts):
         return True
-    close = [
-        standing
-        for standing in contest.standings.values()
-        if best and is_eligible(standing, award) and is_within_margin(standing, best, award)
-        if standing.paired and best.paired and not contest.separated(best.label, standing.label)
-        if all(result.spend.total is not None for result in contest.bids[standing.label].results.values())
-    ]
-    return len(close) > 1 and any(standing.cost_per_task is None for standing in close)
+
+    def winner_at(cost: float) -> str | None:
+        standings = (
+            replace(s, cost_per_task=cost) if s.label in contest.in_other_currencies else s
+            for s in contest.standings.values()
+        )
+        choice = choose(standings, award, contest.separated)
+        return choice.winner.label if choice.winner else None
+
+    return len({winner_at(1e-30), winner_at(1e30), contest.choice.winner and contest.choice.winner.label}) > 1
 
 
 def outcome_of(bid: Bid, contest: Contest, winner: Standing | None) -> str:
     if not bid.comparable:
         blocking = [finding for finding in bid.findings if finding.severity == "blocking"]
-        missing = [finding.field or "" for finding in blocking if finding.code == "missing_field"]
+        missing = [field_name(finding.field or "") for finding in blocking if finding.code == "missing_field"]
         others = [finding.message for finding in blocking if finding.code != "missing_field"]
         reasons = [*others[:2], *([f"It does not state {some(missing, 4)}."] if missing else [])]
         more = (
@@ -60,6 +80,8 @@ def outcome_of(bid: Bid, contest: Contest, winner: Standing | None) -> str:
         )
         return " ".join(reasons) + more
     standing = contest.standings[bid.label]
+    if winner is None and bid.label in contest.in_other_currencies:
+        return "Its costs are in a currency for which the award rule gives no rate."
     if missed := [
         described(condition, contest.currency).detail
         for condition in conditions(standing, contest.award)
@@ -80,13 +102,15 @@ def outcome_of(bid: Bid, contest: Contest, winner: Standing | None) -> str:
 def _why_behind(standing: Standing, winner: Standing, contest: Contest) -> str:
     award, best = contest.award, contest.choice.best
     if award.method == "price_quality":
-        own, top = (sum(points_of(s, award).values()) for s in (standing, winner))
-        return f"It has {own:.2f} points against the recommended bid's {top:.2f}."
+        totals = [sum(points_of(s, award).values()) for s in (standing, winner)]
+        own, top = told_apart(totals[0], totals[1], lambda value, more: f"{value:.{2 + more}f}")
+        unpriced = " Its cost is not known, so it earns no price points." if standing.cost_per_task is None else ""
+        return f"It has {own} points against the recommended bid's {top}.{unpriced}"
     if best and not is_within_margin(standing, best, award):
-        gap = points(best.score - standing.score)
+        gap, _ = told_apart(best.score - standing.score, award.margin, points)
         return (
             f"Its score of {percent(standing.score)} is {gap} below the best,"
-            f" outside the margin of {points(award.margin)}."
+            f" outside the margin of {points(award.margin, 4)}."
         )
     if best and not (standing.paired and best.paired):
         whose = "it has" if not standing.paired else "the best bid has"
@@ -100,7 +124,5 @@ def _why_behind(standing: Standing, winner: Standing, contest: Contest) -> str:
         )
     if own_cost == winning_cost:
         return "It costs the same as the recommended bid, and scores lower."
-    return (
-        f"Its {cost_name(award)} is {money(own_cost, contest.currency)} against"
-        f" {money(winning_cost, contest.currency)}."
-    )
+    own, winning = told_apart(own_cost, winning_cost, lambda value, more: money(value, contest.currency, more))
+    return f"Its {cost_name(award)} is {own} against {winning}."

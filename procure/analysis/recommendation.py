@@ -6,10 +6,12 @@ from typing import Literal
 from procure.analysis.contest import Contest
 from procure.analysis.methods import is_eligible, points_of
 from procure.analysis.rule_text import cost_name
+from procure.analysis.significance import LEVEL
 from procure.analysis.standing import Standing
-from procure.contract.decision import Pair, Recommendation, Sensitivity
-from procure.contract.wording import money, percent, points, shorten
+from procure.contract.decision import Obstacle, Pair, Recommendation, Sensitivity
+from procure.contract.wording import count, money, percent, points, shorten
 
+_FEWEST_TO_RESAMPLE = 10
 _SCORES = {
     "claimed": "the vendor's own claim",
     "rescored": "the buyer's own marking of outputs that the vendor supplied",
@@ -22,9 +24,11 @@ _COSTS = {
 }
 
 
-def no_award(why: str, caveats: list[str]) -> Recommendation:
+def no_award(obstacle: Obstacle, why: str, caveats: list[str]) -> Recommendation:
     headline = "No award is recommended."
-    return Recommendation(vendor=None, reason=f"{headline} {why}", headline=headline, why=why, caveats=tuple(caveats))
+    return Recommendation(
+        vendor=None, reason=f"{headline} {why}", headline=headline, why=why, obstacle=obstacle, caveats=tuple(caveats)
+    )
 
 
 def recommend(
@@ -35,7 +39,13 @@ def recommend(
     ranks_quality = contest.award.method != "lowest_price_acceptable"
     strongest = max(rivals, key=lambda standing: standing.score) if rivals and ranks_quality else None
     couples = [{winner.label, rival.label} for rival in rivals]
-    rooms = [_room_above(pair, winner.label) for pair in pairs if {pair.a, pair.b} in couples]
+    against = [pair for pair in pairs if {pair.a, pair.b} in couples]
+    # The doubt to quote is the greatest one, which need not be about the best-scoring rival.
+    doubt = max(
+        against,
+        key=lambda pair: (pair.b == winner.label or not pair.separated, _room_above(pair, winner.label)),
+        default=None,
+    )
     model = f" for {shorten(bid.model, 120)}" if bid.model and bid.model != bid.vendor else ""
     headline = f"Award to {shorten(bid.vendor, 200)}{model}."
     why = _why(contest, winner, alone=not rivals)
@@ -44,7 +54,13 @@ def recommend(
         f"The same bid wins in {sensitivity.winner_holds * sensitivity.resamples:,.0f} of"
         f" {sensitivity.resamples:,} resamples of the tasks."
     )
-    certainty = f"{_quality_gap(pairs, winner.label, strongest.label)} {holds}" if strongest else holds
+    clusters = sum(len(frame.sizes) for name, frame in contest.frames.items() if contest.weights[name])
+    if clusters < _FEWEST_TO_RESAMPLE:
+        holds = (
+            f"With only {count(clusters, 'independent task or cluster', 'independent tasks or clusters')},"
+            " resampling says little."
+        )
+    certainty = f"{_quality_gap(doubt, winner.label)} {holds}" if doubt else holds
     basis = f"Its score is {_SCORES[winner.evidence]}; its cost is {_COSTS[_cost_level(contest, winner)]}."
     return Recommendation(
         vendor=bid.vendor,
@@ -56,8 +72,8 @@ def recommend(
         value=value,
         certainty=certainty,
         basis=basis,
-        confidence=_confidence(sensitivity.winner_holds),
-        allowed_gap=max(0.0, *rooms) if rooms else None,
+        confidence="low" if clusters < _FEWEST_TO_RESAMPLE else _confidence(sensitivity.winner_holds),
+        allowed_gap=max(0.0, *(_room_above(pair, winner.label) for pair in against)) if against else None,
         caveats=tuple(caveats),
     )
 
@@ -93,13 +109,14 @@ def _why(contest: Contest, winner: Standing, *, alone: bool) -> str:
     if award.method == "price_quality":
         total = sum(points_of(winner, award).values())
         return f"It has the most points of {among}, {total:.1f} out of 100, and passed {score} of tasks.{tie}"
+    known = "known " if any(s.cost_per_task is None for s in contest.standings.values()) else ""
     if best is None:
-        return f"It has the lowest {cost_name(award)} of {among}, at {cost}, and passed {score} of tasks.{tie}"
+        return f"It has the lowest {known}{cost_name(award)} of {among}, at {cost}, and passed {score} of tasks.{tie}"
     if winner.score < best.score:
         return (
-            f"It passed {score} of tasks, within {points(award.margin)} of the best score ({best.label},"
-            f" {percent(best.score)}),"
-            f" and has the lowest {cost_name(award)} of the bids that close, at {cost}.{tie}"
+            f"It passed {score} of tasks, against the best score of {percent(best.score)} ({best.label}). Of the bids"
+            f" that are within {points(award.margin, 4)} of the best and cannot be separated from it, it has the lowest"
+            f" {known}{cost_name(award)} at {cost}.{tie}"
         )
     if any(s is not winner and s.score == winner.score and is_eligible(s, award) for s in contest.standings.values()):
         cheapest = "" if contest.choice.level else f", and has the lowest known {cost_name(award)} of those that do"
@@ -115,34 +132,40 @@ def _value(contest: Contest, winner: Standing, rival: Standing) -> str | None:
     if winner.cost_per_task is None or rival.cost_per_task is None:
         return None
     currency, extra, gain = contest.currency, winner.cost_per_task - rival.cost_per_task, winner.score - rival.score
-    tasks = contest.award.volume or 1000
-    amount, successes = money(abs(extra) * tasks, currency), f"{abs(gain) * tasks:,.0f}"
+    tasks = (
+        max(contest.award.volume or 0, 1000)
+        if abs(gain) * (contest.award.volume or 0) < 1
+        else contest.award.volume or 0
+    )
+    amount, more = money(abs(extra) * tasks, currency), round(abs(gain) * tasks)
+    successes = f"about {more:,} {'more' if gain > 0 else 'fewer'} {'success' if more == 1 else 'successes'}"
     lead = f"Over {tasks:,} tasks it would cost"
     if abs(extra) <= 1e-12 * winner.cost_per_task:
         return f"{lead} the same as {rival.label}, {money(winner.cost_per_task * tasks, currency)}."
-    if extra > 0 and gain > 0:
+    if extra > 0 and gain > 0 and more:
         return (
-            f"{lead} {amount} more than {rival.label}, which buys about {successes} more successes,"
-            f" at {money(extra / gain, currency)} each."
+            f"{lead} {amount} more than {rival.label}, which buys {successes}, at {money(extra / gain, currency)} each."
         )
-    outcome = (
-        "the same number of successes"
-        if gain == 0
-        else f"about {successes} {'more' if gain > 0 else 'fewer'} successes"
-    )
+    outcome = successes if more else "about as many successes"
     return f"{lead} {amount} {'more' if extra > 0 else 'less'} than {rival.label}, with {outcome}."
 
 
-def _quality_gap(pairs: Sequence[Pair], winner: str, rival: str) -> str:
-    pair = next(pair for pair in pairs if {pair.a, pair.b} == {winner, rival})
-    low, high = pair.interval
+def _quality_gap(pair: Pair, winner: str) -> str:
+    rival, (low, high) = pair.b if pair.a == winner else pair.a, pair.interval
     unpaired = ", by an unpaired test" if pair.test == "unpaired" else ""
     if pair.separated:
         leader = f"Its lead over {rival} is" if pair.a == winner else f"On quality, {rival} has a lead that is"
-        return f"{leader} more than chance{unpaired}: between {_span(max(0.0, low), high)}."
+        size = f": between {_span(low, high)}" if low > 0 else f", though its size is uncertain: up to {points(high)}"
+        return f"{leader} more than chance{unpaired}{size}."
     level = f"On quality, it and {rival} cannot be separated{unpaired}"
+    if pair.p_value < LEVEL:
+        leader = "it" if pair.a == winner else rival
+        return (
+            f"{level} once the number of bids is allowed for; taken as a pair, {leader} is ahead,"
+            f" by up to {points(high)}."
+        )
     if (room := _room_above(pair, winner)) <= 0:
-        return f"{level} once the number of bids is allowed for, though taken as a pair it is ahead."
+        return f"{level}: the data still allow the two to be equal."
     return f"{level}: the data still allow {rival} to be up to {points(room)} better."
 
 

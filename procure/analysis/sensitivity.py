@@ -1,7 +1,7 @@
 """How easily the recommendation could have gone another way."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from procure.analysis.contest import Contest
@@ -15,13 +15,13 @@ RESAMPLES = 1000
 _NO_AWARD = "no award"
 
 
-def sensitivity_of(contest: Contest, winner: Standing) -> Sensitivity:
+def sensitivity_of(contest: Contest, winner: Standing, other_removals: Sequence[Flip]) -> Sensitivity:
     wins = Counter(_name(choice) for choice in contest.resampled(RESAMPLES))
     holds = wins.pop(winner.label, 0) / RESAMPLES
     second = _without(contest, winner.label)
     runner_up = second.winner or next(iter(second.level), None)
     break_even = _break_even(contest, runner_up) if runner_up else None
-    removals = tuple(
+    removals = tuple(other_removals) + tuple(
         Flip(change=f"without {label}", winner=_name(choice))
         for label in contest.standings
         if label != winner.label and _name(choice := _without(contest, label)) != winner.label
@@ -33,13 +33,13 @@ def sensitivity_of(contest: Contest, winner: Standing) -> Sensitivity:
     }
     statements = [_holding(winner.label, holds, others)]
     if runner_up:
-        statements.append(_price_statement(runner_up, break_even, contest.currency))
+        statements.append(_price_statement(runner_up, break_even, contest))
     if contest.award.weights or len(contest.weights) > 1:
-        statements += [_flip_statement(flip) for flip in weights] or [
+        statements += [flip_statement(flip) for flip in weights] or [
             "No change to any one weight gives another result."
         ]
     if len(contest.standings) > 1:
-        statements += [_flip_statement(flip) for flip in removals] or ["Removing any one losing bid changes nothing."]
+        statements += [flip_statement(flip) for flip in removals] or ["Removing any one losing bid changes nothing."]
     return Sensitivity(
         resamples=RESAMPLES,
         seed=contest.award.seed,
@@ -96,9 +96,10 @@ def _nearest_flips(
 ) -> Iterator[Flip]:
     """For each weight, the nearest whole percent that changes the result, with the others kept in proportion."""
     total = sum(weights.values())
-    for name, weight in list(weights.items())[: 1 if len(weights) == 2 else None]:  # of two, each mirrors the other
-        now, rest = weight / total, total - weight
-        if len(weights) < 2 or not rest:
+    # Of two weights each mirrors the other, so only the lighter is varied.
+    for name in [min(weights, key=weights.__getitem__)] if len(weights) == 2 else weights:
+        now, rest = weights[name] / total, total - weights[name]
+        if not rest:
             continue
         for share in sorted((step / 100 for step in range(101)), key=lambda share: abs(share - now)):
             choice = decide(
@@ -113,24 +114,29 @@ def _nearest_flips(
 
 
 def _holding(winner: str, holds: float, others: Mapping[str, float]) -> str:
-    rest = some(f"{label} in {share * RESAMPLES:,.0f}" for label, share in others.items())
-    return (
-        "When the tasks are resampled,"
-        f" {winner} wins in {holds * RESAMPLES:,.0f} of {RESAMPLES:,} draws{f'; {rest}' if rest else ''}."
-    )
+    shares = list(others.items())
+    parts = [f"{label} in {share * RESAMPLES:,.0f}" for label, share in shares[:3]]
+    if rest := sum(share for _, share in shares[3:]):
+        parts.append(f"other bids in {rest * RESAMPLES:,.0f}")
+    draws = f"{holds * RESAMPLES:,.0f} of {RESAMPLES:,} draws"
+    return f"When the tasks are resampled, {winner} wins in {draws}{'; ' * bool(parts)}{some(parts, 4)}."
 
 
-def _price_statement(runner_up: Standing, break_even: BreakEven | None, currency: str | None) -> str:
+def _price_statement(runner_up: Standing, break_even: BreakEven | None, contest: Contest) -> str:
     who = f"The runner-up, {runner_up.label},"
     if runner_up.cost_per_task is None:
         return f"{who} has no cost that can be compared, so no winning price can be given."
     if break_even is None:
         return f"{who} would not win at any price."
-    price = money(break_even.cost_per_success or 0, currency)
-    return f"{who} would win below {price} per successful task, a price cut of {percent(1 - break_even.price_share)}."
+    if break_even.price_share < 1e-9:
+        return f"{who} would win only if it were free."
+    per_task = contest.award.method in ("lowest_price_acceptable", "price_quality")
+    price = money((break_even.cost_per_task if per_task else break_even.cost_per_success) or 0, contest.currency)
+    cut = "under 0.1%" if break_even.price_share > 0.999 else percent(1 - break_even.price_share)
+    return f"{who} would win below {price} per {'task' if per_task else 'successful task'}, a price cut of {cut}."
 
 
-def _flip_statement(flip: Flip) -> str:
+def flip_statement(flip: Flip) -> str:
     return (
         f"{flip.change[0].upper()}{flip.change[1:]},"
         f" {f'{flip.winner} would win' if flip.winner else 'there would be no award'}."

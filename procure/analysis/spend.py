@@ -47,7 +47,7 @@ class Spend:
 def spend_of(checked: CheckedClaim, frame: Frame) -> Spend:
     prices, metered = checked.claim.prices, checked.filed.buyer_run
     samples = samples_in(checked, frame)
-    paid = [sample for sample in samples if sample.output or not sample.unmetered]
+    paid = [sample for sample in samples if _was_served(sample, metered)]
     if not paid:
         return _unknown("there are no samples with token counts")
     if prices is None or prices.currency is None:
@@ -56,6 +56,10 @@ def spend_of(checked: CheckedClaim, frame: Frame) -> Spend:
     costs = [_cost(sample, prices, priced_by_the_run) for sample in paid]
     if unpriced := [sample for sample, cost in zip(paid, costs, strict=True) if cost is None]:
         return _unknown(f"for {count(len(unpriced), 'answer')}, {min(why_unpriced(s.usage, prices) for s in unpriced)}")
+    if free := [
+        s for s in paid if s.output and s.usage and 0 in (s.usage.input_tokens, s.usage.output_tokens) and not metered
+    ]:
+        return _unknown(f"{count(len(free), 'answer')} with text but a token count of zero")
     if frame.suite.spec.protocol.attempts > 1 and _attempts_left_out(samples):
         return _unknown("earlier attempts are missing from the samples, and every attempt is paid for")
     exact = [Decimal(0)] * frame.n
@@ -83,6 +87,12 @@ def samples_in(checked: CheckedClaim, frame: Frame) -> list[Sample]:
 def rounded(amount: Decimal | float) -> Decimal:
     """A quotient or an estimate, to twelve significant digits. Sums stay exact."""
     return _TWELVE_DIGITS.create_decimal(str(amount)).normalize(_TWELVE_DIGITS)
+
+
+def _was_served(sample: Sample, metered: bool) -> bool:
+    """A refusal is billed like any reply, unless the provider turned the request away with an error."""
+    refused_in_a_reply = sample.status == "refused" and sample.error is None and not metered
+    return bool(sample.output) or refused_in_a_reply or not sample.unmetered
 
 
 def _cost(sample: Sample, prices: Prices, priced_by_the_run: bool) -> Decimal | None:

@@ -37,9 +37,10 @@ def suite_weights(award: Award, suites: Sequence[Suite]) -> dict[str, float]:
 
 
 def common_currency(award: Award, bids: Sequence[Bid]) -> str | None:
-    """The buyer's, or else the only one among the comparable bids."""
-    used = {result.spend.currency for bid in bids if bid.comparable for result in bid.results.values()} - {None}
-    return award.currency or (used.pop() if len(used) == 1 else None)
+    """The buyer's or, failing that, the best-scoring bid's."""
+    results = [result for bid in bids if bid.comparable for result in bid.results.values() if result.spend.currency]
+    best = min(results, key=lambda result: (-(result.score or 0), result.spend.currency), default=None)
+    return award.currency or (best.spend.currency if best else None)
 
 
 def ratings_by_label(ratings: Ratings, award: Award, bids: Sequence[Bid]) -> dict[str, dict[str, float]]:
@@ -55,6 +56,8 @@ def ratings_by_label(ratings: Ratings, award: Award, bids: Sequence[Bid]) -> dic
                 cause, file="the ratings", place=f"{name}, {over[0]}", advice="Correct it, or set rating_scale."
             )
     by_key = {organisation_key(name): given for name, given in ratings.ratings.items()}
+    if len(by_key) < len(ratings.ratings):
+        raise InputError("one vendor is rated twice, under two spellings", file="the ratings", advice="Keep one.")
     return {
         bid.label: by_key.get(organisation_key(bid.vendor), {}) | by_key.get(organisation_key(bid.label), {})
         for bid in bids

@@ -96,6 +96,12 @@ def load_suite(suite: SuiteLike) -> Suite:
     return Suite(draft.spec, draft.tasks, lock.digest, lock.public_digest, lock.scorer)
 
 
+def matches_its_digests(suite: Suite) -> bool:
+    """For a suite that comes from elsewhere than its folder, such as a report's evidence."""
+    _, lock = _fingerprinted(suite.spec, suite.tasks, suite.scorer.version, None)
+    return (lock.digest, lock.public_digest, lock.scorer) == (suite.digest, suite.public_digest, suite.scorer)
+
+
 def read_spec(folder: Path) -> SuiteSpec:
     path = folder / SUITE_FILE
     return validate(SuiteSpec, require_format(read_document(path), "procure.suite/1", path), file=path)
@@ -109,11 +115,15 @@ def _read_draft(folder: Path, lock: SuiteLock | None) -> _Draft:
         lock.scorer.version if lock and (lock.version, lock.scorer.name) == (spec.version, spec.scorer.name) else None
     )
     version = spec.scorer.version or kept or newest_version(spec.scorer.name, folder / SUITE_FILE)
-    scorer = build_scorer(spec.scorer, version, tasks, folder / SUITE_FILE)
+    return _Draft(spec, tasks, *_fingerprinted(spec, tasks, version, folder / SUITE_FILE))
+
+
+def _fingerprinted(
+    spec: SuiteSpec, tasks: tuple[Task, ...], version: str, file: object
+) -> tuple[Scorer[Any], SuiteLock]:
+    scorer = build_scorer(spec.scorer, version, tasks, file)
     options = scorer.options.model_dump(mode="json", exclude_defaults=True)
-    return _Draft(
-        spec, tasks, scorer, fingerprint(spec, tasks, LockedScorer(name=spec.scorer.name, version=version), options)
-    )
+    return scorer, fingerprint(spec, tasks, LockedScorer(name=spec.scorer.name, version=version), options)
 
 
 def _status(

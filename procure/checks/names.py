@@ -11,7 +11,7 @@ _MOVING_VERSION = re.compile(
 _MOVING_NAME = re.compile(r"(?:^|[-:@/ ])(?:latest|newest)\b|[:@/](?:current|auto|stable|nightly)$")
 _HOSTS = (
     "openai|openai-responses|openai-compatible|openai-api|azure|azureai|anthropic|google|gemini|vertex|vertex_ai|bedrock"
-    "|models|openrouter|together|together_ai|groq|ollama|vllm|hf|huggingface|chat|completion|messages|responses"
+    "|replicate|azureopenai|models|openrouter|together|together_ai|groq|ollama|vllm|hf|huggingface|chat|completion|messages|responses"
 )
 _HOST_PREFIX = re.compile(
     rf"^(?:(?:{_HOSTS})[/:])+|^(?:(?:us|eu|apac|global)\.)?(?:anthropic|amazon|meta|mistral|cohere)\."

@@ -1,6 +1,7 @@
 """What a rounded score can stand for."""
 
 from decimal import Decimal
+from functools import lru_cache
 from typing import NamedTuple
 
 from procure.contract.claim import Result
@@ -23,6 +24,7 @@ def scales_of(result: Result) -> tuple[int, ...]:
     return {"proportion": (1,), "percent": (100,)}.get(result.unit, ())
 
 
+@lru_cache(maxsize=2**16)
 def stands_for(score: float, scale: int) -> Span:
     """The proportions that round, or are cut off, to this score.
 

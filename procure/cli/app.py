@@ -4,14 +4,16 @@ from typing import Annotated
 
 import typer
 
-from procure.cli import check, compare, export, policy, run, suite
+from procure.cli import check, compare, export, keys, policy, report, run, signing_keys, suite
 
 app = typer.Typer(
     no_args_is_help=True, pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]}
 )
 app.add_typer(check.app)
+keys.app.add_typer(signing_keys.app)
 app.add_typer(run.app)
 app.add_typer(compare.app)
+app.add_typer(report.app)
 app.add_typer(export.app)
 suite.app.add_typer(export.suite_app)
 app.add_typer(suite.app, name="suite")

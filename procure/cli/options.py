@@ -30,6 +30,23 @@ Award = Annotated[
 Ratings = Annotated[
     Path | None, typer.Option("--ratings", metavar="FILE", help="People's scores on the award rule's criteria.")
 ]
+OutputFolder = Annotated[Path, typer.Option("--output", "-o", metavar="DIR", help="The folder to write to.")]
+Key = Annotated[
+    Path | None,
+    typer.Option(
+        "--key", metavar="FILE.p12", help="The signing key. Its password comes from PROCURE_KEY_PASSWORD or a prompt."
+    ),
+]
+Unsigned = Annotated[bool, typer.Option("--unsigned", help="Write a draft, marked as such on every page.")]
+TimestampUrl = Annotated[
+    str | None, typer.Option("--timestamp-url", metavar="URL", help="An RFC 3161 authority, to prove the signing time.")
+]
+Paper = Annotated[str, typer.Option("--paper", metavar="a4|letter", help="The paper size.")]
+Logo = Annotated[Path | None, typer.Option("--logo", metavar="FILE", help="A PNG, JPEG or SVG for the first page.")]
+Templates = Annotated[
+    Path | None, typer.Option("--templates", metavar="DIR", help="Your own versions of any of the templates.")
+]
+NoPdf = Annotated[bool, typer.Option("--no-pdf", help="Leave out the PDF, which alone needs Pango.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 

@@ -1,10 +1,11 @@
 """An award rule: how bids are gated and how one is chosen. It is fixed before bids arrive."""
 
 import re
+import unicodedata
 from decimal import Decimal
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, field_validator, model_validator
 
 from procure.contract.base import Authored, advised
 from procure.contract.checked import EvidenceLevel
@@ -33,7 +34,8 @@ def _at_most_one(share: float) -> float:
 
 def currency_code(name: str) -> str:
     """`usd` is USD. A bare `$` stays as it is, since several currencies use it."""
-    return _SYMBOLS.get(name.strip().upper(), name.strip().upper())
+    code = unicodedata.normalize("NFKC", name).strip(" .").upper()
+    return _SYMBOLS.get(code, code)
 
 
 def _amount(value: Any) -> Any:
@@ -77,6 +79,8 @@ class Award(Authored):
     """The top mark for criteria that people score."""
     suite_weights: dict[str, Weight] = Field(default_factory=dict)
     """By suite name. Without it, suites weigh the same."""
+    tasks: Annotated[Literal["public", "all"] | None, _KEYWORD] = None
+    """Whether hidden tasks count. If not given, they do when every comparable bid has run them."""
     tie: Annotated[Literal["no_award", "first_received", "lot"], _KEYWORD] = "no_award"
     """What happens when the method leaves bids exactly level."""
     seed: Count = 0
@@ -101,13 +105,20 @@ class Award(Authored):
     """What one unit of each other currency is worth in `currency`."""
     failure_cost: Amount | None = None
     """What it costs the buyer to put one failed task right."""
-    volume: Count | None = None
+    volume: Annotated[Count, Field(ge=1)] | None = None
     """The tasks that the buyer expects to run, for projected spend."""
 
     @property
     def criteria(self) -> list[str]:
         """Those that people score."""
         return [name for name in self.weights if name not in ("quality", "price")]
+
+    @field_validator("exchange_rates", mode="before")
+    @classmethod
+    def _one_rate_each(cls, rates: Any) -> Any:
+        if isinstance(rates, dict) and len({currency_code(str(name)) for name in rates}) < len(rates):
+            raise advised("gives two rates for one currency", "Keep one.")
+        return rates
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import date
+from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
 from procure.contract.base import Record
@@ -138,7 +139,7 @@ class CheckReport:
         """Everything was read, and every claim is comparable."""
         return not self.errors and all(checked.comparable for checked in self.claims)
 
-    @property
+    @cached_property
     def headlines(self) -> list[CheckedClaim]:
         """The claims less the parts of aggregates, which are never counted beside them."""
         return [checked for checked in self.claims if checked.filed.part_of is None]

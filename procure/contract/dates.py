@@ -36,7 +36,7 @@ def day_of(moment: date | datetime) -> date:
     """The calendar day. A timestamp gets the earlier of its own day and UTC's, so no time zone makes it future."""
     if not isinstance(moment, datetime):
         return moment
-    if moment.tzinfo is None or not 1 < moment.year < 9999:
+    if moment.tzinfo in (None, UTC) or not 1 < moment.year < 9999:
         return moment.date()
     return min(moment.date(), moment.astimezone(UTC).date())
 

@@ -115,7 +115,6 @@ class Points(Record):
 
     total: float
     parts: dict[str, float]
-    ratings: dict[str, float]
 
 
 class SetAside(Record):
@@ -152,6 +151,8 @@ class Candidate(Record):
     overall: Overall
     suites: dict[str, SuiteResult]
     gates: tuple[Gate, ...] = ()
+    ratings: dict[str, float]
+    """People's scores, by criterion."""
     points: Points | None = None
     set_aside: tuple[SetAside, ...] = ()
     replication: Replication | None = None
@@ -246,6 +247,17 @@ class Sensitivity(Record):
     statements: tuple[str, ...]
 
 
+Obstacle = Literal["no_comparable_bid", "exchange_rate", "gates", "ratings", "tie", "unknown_cost"]
+
+
+class Input(Record):
+    """Files are digested as bytes; suites, rules and forms by their meaning."""
+
+    kind: str
+    name: str
+    digest: str
+
+
 class Recommendation(Record):
     vendor: str | None
     """Null for no award."""
@@ -255,6 +267,8 @@ class Recommendation(Record):
     """`headline`, `why`, `value`, `certainty` and `basis`, as one paragraph to quote."""
     headline: str
     why: str
+    obstacle: Obstacle | None = None
+    """What stands in the way of an award."""
     value: str | None = None
     """What the extra money buys, or what the saving gives up."""
     certainty: str | None = None
@@ -285,6 +299,7 @@ class Decision(Record):
     award: Award
     rated_by: str | None
     policy: Policy
+    inputs: tuple[Input, ...]
     unread: tuple[str, ...]
     """Inputs that could not be read, and so took no part."""
     suites: tuple[SuiteSummary, ...]

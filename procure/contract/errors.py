@@ -24,3 +24,7 @@ class InputError(ProcureError):
 
 class LockError(ProcureError):
     """A suite no longer matches its lock."""
+
+
+class ScorerUnavailableError(InputError):
+    """The scorer, or this version of it, is not installed here."""

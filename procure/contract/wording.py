@@ -2,7 +2,7 @@
 
 import difflib
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from decimal import Decimal
 from itertools import islice
 
@@ -53,16 +53,51 @@ def suggest(word: str, known: Iterable[str]) -> str:
     return f'Did you mean "{match}"?' if match else f"Use one of: {some(names, 20)}."
 
 
-def points(gap: float) -> str:
+def points(gap: float, more_digits: int = 0) -> str:
     """A difference between two scores, in percentage points."""
-    number = f"{gap * 100:.1f}".removesuffix(".0")
+    number = f"{gap * 100:.{1 + more_digits}f}".rstrip("0").removesuffix(".")
     if number in ("0", "-0") and gap:
         number = f"{gap * 100:.1g}" if abs(gap) >= 1e-6 else "0"
     return f"{number} {'point' if number == '1' else 'points'}"
 
 
-def money(amount: Decimal | float, currency: str | None) -> str:
+def money(amount: Decimal | float, currency: str | None, more_digits: int = 0) -> str:
     """Cents for large amounts, and three significant digits for small ones."""
     value = Decimal(str(amount))
     decimals = 2 if not value or abs(value) >= 1 else min(12, 2 - value.adjusted())
-    return f"{currency or ''} {value:,.{decimals}f}".strip()
+    return f"{currency or ''} {value:,.{decimals + more_digits}f}".strip()
+
+
+def exact_money(amount: Decimal, currency: str | None) -> str:
+    """For an amount that is a term of the tender, and so must not be rounded."""
+    return f"{currency or ''} {amount.normalize():,f}".strip()
+
+
+def exact_percent(share: float) -> str:
+    return f"{share * 100:.6g}%"
+
+
+def told_apart(first: float, second: float, show: Callable[[float, int], str]) -> tuple[str, str]:
+    """Two different figures, with as many more digits as it takes for them to read differently."""
+    more = next((more for more in range(10) if show(first, more) != show(second, more)), 0)
+    return show(first, more), show(second, more)
+
+
+def file_name(path: str) -> str:
+    """Without its folders, which can show a user's name. The path may come from any system."""
+    return path.replace("\\", "/").rpartition("/")[2]
+
+
+def field_name(path: str) -> str:
+    """`generation.max_tokens` as an officer would say it."""
+    special = {
+        "result.n": "number of tasks",
+        "samples": "per-task samples",
+        "samples.output": "raw outputs",
+        "prompt.few_shot": "worked examples",
+        "prompt.system": "system prompt",
+    }
+    section, _, name = path.partition(".")
+    return special.get(path) or (
+        name if section in ("generation", "protocol", "result", "documents") else path
+    ).replace(".", " ").replace("_", " ")

@@ -5,25 +5,29 @@ import json
 import os
 import secrets
 import shutil
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from procure.contract.errors import InputError
 
 
-def write_file(path: Path, content: str | bytes) -> None:
-    data = content.encode() if isinstance(content, str) else content
+def write_file(path: Path, content: str | bytes | Iterable[bytes], *, private: bool = False) -> None:
+    """`private` keeps it from the machine's other users, where the system can."""
+    chunks = [content.encode()] if isinstance(content, str) else [content] if isinstance(content, bytes) else content
     draft = path.parent / f".procure-{secrets.token_hex(8)}.tmp"
     try:
         if path.exists() and not path.is_file():  # a device or a pipe must not be replaced
-            path.write_bytes(data)
+            with path.open("wb") as stream:
+                stream.writelines(chunks)
             return
         path.parent.mkdir(parents=True, exist_ok=True)
-        with draft.open("xb") as stream:
-            stream.write(data)
+        draft.touch(mode=0o600 if private else 0o666, exist_ok=False)
+        with draft.open("wb") as stream:
+            stream.writelines(chunks)
             stream.flush()
             os.fsync(stream.fileno())
-        if path.exists():
+        if path.exists() and not private:
             shutil.copymode(path, draft)
         draft.replace(path)
     except OSError as error:

@@ -126,7 +126,8 @@ def _evidence(archive: zipfile.ZipFile, file: object) -> Evidence:
     if stray := {stored.suite for stored in claims} - {suite.name for suite in suites}:
         raise InputError(f"lacks the suite {quote(min(stray))}", file=file)
     shared = {name: value for name, value in index if name in Evidence.__dataclass_fields__}
-    return Evidence(**shared | {"suites": suites, "claims": tuple((stored.filed, stored.suite) for stored in claims)})
+    shared |= {"suites": suites, "claims": tuple((stored.filed, stored.suite) for stored in claims)}
+    return Evidence(**shared)
 
 
 def _add(archive: zipfile.ZipFile, name: str, text: str) -> None:

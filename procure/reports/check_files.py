@@ -51,19 +51,10 @@ def to_junit(report: CheckReport) -> str:
 
 def to_markdown(report: CheckReport) -> str:
     """For a pull request or a job summary. Those have size limits, so it lists at most 100 claims."""
-    from jinja2 import FileSystemLoader, StrictUndefined
-    from jinja2.sandbox import ImmutableSandboxedEnvironment
+    from procure.reports.templating import render
 
-    from procure.files.bundled import bundled
-
-    environment = ImmutableSandboxedEnvironment(
-        loader=FileSystemLoader(bundled("report_templates")),
-        undefined=StrictUndefined,
-        finalize=markdown,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
     claims = report.headlines
-    return environment.get_template("check.md.j2").render(
-        report=report, view=view, claims=claims[:_MOST_IN_MARKDOWN], not_listed=len(claims[_MOST_IN_MARKDOWN:])
+    listed, rest = claims[:_MOST_IN_MARKDOWN], claims[_MOST_IN_MARKDOWN:]
+    return render(
+        "check.md.j2", markdown, None, {"report": report, "view": view, "claims": listed, "not_listed": len(rest)}
     )

@@ -2,8 +2,9 @@
 
 from decimal import Decimal
 
-from procure.contract.decision import Candidate, Decision, Figures, Operations
-from procure.contract.wording import money, percent
+from procure.contract.decision import Candidate, Decision, Figures, Operations, Pair, SuiteResult, SuiteSummary
+from procure.contract.finding import Finding
+from procure.contract.wording import count, field_name, money, percent, points, shorten, some
 
 EVIDENCE = {
     "claimed": "claimed",
@@ -11,6 +12,16 @@ EVIDENCE = {
     "buyer_run": "buyer's run",
     "metered": "metered",
     None: "unknown",
+}
+SCORE_BASIS = {
+    "claimed": "As the vendor reported it. Nobody has checked the answers.",
+    "rescored": "The buyer marked the answers that the vendor sent in.",
+    "buyer_run": "The buyer ran the model and marked its answers.",
+}
+COST_BASIS = {
+    None: "The bid does not show what it would cost.",
+    "claimed": "Worked out from the vendor's own usage figures.",
+    "metered": "Measured on the buyer's own calls.",
 }
 _RATES = ("retry", "refusal", "truncation", "error", "escalation", "correction")
 
@@ -81,3 +92,72 @@ def non_comparable(decision: Decision) -> list[Candidate]:
 
 def ranks_quality(decision: Decision) -> bool:
     return decision.award.method != "lowest_price_acceptable"
+
+
+def signals(result: SuiteResult) -> list[tuple[str, str]]:
+    """The four signals of an evaluation card."""
+    reproducibility, completeness = result.signals.reproducibility, result.signals.completeness
+    provenance, comparability = result.signals.provenance, result.signals.comparability
+    reporter = shorten(provenance.reporter, 80) if provenance.reporter else "Reporter not named"
+    gap = comparability.largest_gap
+    return [
+        (
+            "Reproducibility",
+            "Can be run again"
+            if reproducibility.complete
+            else f"Lacks {some(map(field_name, reproducibility.missing))}",
+        ),
+        ("Completeness", f"{completeness.stated} of {completeness.total} facts stated"),
+        ("Provenance", f"{reporter}; {'a' if provenance.second_party else 'no'} second party"),
+        (
+            "Comparability",
+            "No other report to compare"
+            if gap is None
+            else (
+                f"{'Diverges from' if comparability.divergent else 'Agrees with'} other reports, by up to {points(gap)}"
+            ),
+        ),
+    ]
+
+
+def note_numbers(decision: Decision) -> dict[str, int]:
+    """Each bid's note, by label. The numbers are for reference, and rank nothing."""
+    return {candidate.label: number for number, candidate in enumerate(decision.candidates, 1)}
+
+
+def scope(decision: Decision) -> str:
+    suites = some(f"{suite.name} ({count(suite.tasks, 'task')})" for suite in decision.suites)
+    return (
+        f"{count(len(decision.candidates), 'bid')} on {suites} · {shorten(decision.policy.name, 40)} policy · as"
+        f" of {decision.as_of}"
+    )
+
+
+def gap_interval(pair: Pair) -> str:
+    return f"{pair.interval[0] * 100:.1f} to {pair.interval[1] * 100:.1f} points".replace("-", "−")
+
+
+def suite_facts(suite: SuiteSummary, decision: Decision) -> list[tuple[str, str]]:
+    baseline = suite.baseline is not None and f"Always giving the commonest answer scores {percent(suite.baseline)}."
+    facts = {
+        "Measures": suite.purpose.measures,
+        "Relevant for": suite.purpose.intended_use or "Not stated by the suite.",
+        "Not measured": "; ".join(suite.purpose.not_measured),
+        "Weight": len(decision.suites) > 1 and percent(suite.weight, 0),
+        "Size": suite.power,
+        "Separation": suite.separation,
+        "Baseline": baseline,
+    }
+    return [(name, words) for name, words in facts.items() if words]
+
+
+def grouped_findings(candidate: Candidate) -> list[Finding]:
+    """With many missing fields named together, in plain words."""
+    missing = [f for f in candidate.findings if f.code == "missing_field" and f.message.endswith("or a placeholder.")]
+    if len(missing) < 3:
+        return list(candidate.findings)
+    names = list(dict.fromkeys(field_name(finding.field or "") for finding in missing))
+    together = missing[0].model_copy(
+        update={"message": f"Not stated: {some(names, len(names))}.", "remedy": "Ask the vendor to state them."}
+    )
+    return [together, *(finding for finding in candidate.findings if finding not in missing)]

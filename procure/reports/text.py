@@ -1,6 +1,7 @@
 """Keeps vendors' text as text."""
 
 import re
+import unicodedata
 
 # Control characters, direction overrides, line separators, and what XML cannot hold.
 _UNSAFE = re.compile(
@@ -21,3 +22,20 @@ def one_line(text: str) -> str:
 
 def markdown(text: object) -> str:
     return _MARKDOWN.sub(r"\\\1", one_line(str(text)))
+
+
+def fitted(text: str, columns: int) -> str:
+    """One line, cut in the middle to a width in Latin letters, since long names often differ only at the end."""
+    text = one_line(text)
+    if _width(text) <= columns:
+        return text
+    head, tail = text[: columns * 2 // 3], text[-(columns // 3) :]
+    while _width(head) + _width(tail) >= columns:
+        head, tail = (head[:-1], tail) if _width(head) > 2 * _width(tail) else (head, tail[1:])
+    return f"{head.rstrip()}…{tail.lstrip()}"
+
+
+def _width(text: str) -> float:
+    return sum(
+        1.9 if unicodedata.east_asian_width(letter) in "WF" else 1.25 if letter.isupper() else 1 for letter in text
+    )

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, TypeVar
 
-from procure.contract.errors import InputError
+from procure.contract.errors import InputError, ScorerUnavailableError
 from procure.contract.suite import ScorerSpec, Suite, Task
 from procure.contract.validation import validate
 from procure.contract.wording import quote, some, suggest
@@ -27,10 +27,6 @@ _BUILT_IN = {
     JUDGE: {"1": "procure.scoring.judged:Judged"},
 }
 _registered: dict[str, dict[str, type[Scorer[Any]]]] = {}
-
-
-class ScorerUnavailableError(InputError):
-    """The scorer, or this version of it, is not installed here."""
 
 
 def register_scorer(name: str, *, version: str) -> Callable[[Function], Function]:

@@ -6,7 +6,7 @@ import threading
 from collections.abc import Sequence
 from typing import Any
 
-from procure.contract.errors import InputError
+from procure.contract.errors import ScorerUnavailableError
 from procure.contract.filed import Verdict
 from procure.contract.suite import Task
 from procure.scoring.answers import stated_answer
@@ -32,7 +32,7 @@ class Symbolic(Scorer[Options]):
             import math_verify
         except ImportError:
             advice = 'Install procure with its math extra: pip install ".[math]" in its folder.'
-            raise InputError('the "math" scorer needs the math-verify package', advice=advice) from None
+            raise ScorerUnavailableError('the "math" scorer needs the math-verify package', advice=advice) from None
         self._library = math_verify
         logging.getLogger("math_verify").setLevel(logging.CRITICAL)
 

@@ -81,6 +81,8 @@ def gather_evidence(
 def _load(model: type[Model], given: Model | Mapping[str, Any] | str | os.PathLike[str] | None, kind: str) -> Model:
     if isinstance(given, model):
         return given
+    if not isinstance(given, Mapping | str | os.PathLike | None):
+        raise InputError(f"the {kind} must be a path or a mapping, not {type(given).__name__}")
     file = Path(given) if isinstance(given, str | os.PathLike) else f"the {kind}"
     document = read_document(file) if isinstance(file, Path) else dict(given) if isinstance(given, Mapping) else {}
     if kind == "award" and document.keys() == {"award"} and isinstance(document["award"], dict):

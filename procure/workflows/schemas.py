@@ -18,9 +18,10 @@ SCHEMAS = {
     "award": "procure.contract.award:Award",
     "ratings": "procure.contract.award:Ratings",
     "decision": "procure.contract.decision:Decision",
+    "verification": "procure.contract.verification:Verification",
     "diff": "procure.contract.diff:Diff",
 }
-_OUTPUTS = ("lock", "check", "decision", "diff")
+_OUTPUTS = ("lock", "check", "decision", "verification", "diff")
 
 
 def schema(name: str) -> dict[str, Any]:

@@ -153,10 +153,8 @@ def test_resampling_is_seeded_and_shows_a_close_call(suite):
     close = (bid(suite, "A", 21), bid(suite, "B", range(20, 40)))
     first, again, other = (decide(suite, *close, award={"seed": seed}) for seed in (0, 0, 1))
     assert first == again
-    assert (
-        0.4 < first.sensitivity.winner_holds < 0.7
+    assert 0.4 < first.sensitivity.winner_holds < 0.7
     assert first.sensitivity.winner_holds != other.sensitivity.winner_holds
-    )
     assert (
         first.recommendation.confidence,
         decide(suite, bid(suite, "A", 39), bid(suite, "B", 9)).recommendation.confidence,
@@ -188,3 +186,26 @@ def test_removing_the_best_bid_can_change_the_winner_and_that_is_reported(large)
 def test_a_bad_award_rule_is_refused(suite, award, message):
     with pytest.raises(procure.InputError, match=message):
         decide(suite, bid(suite, "A", 30), award=award)
+
+
+def test_a_hopeless_bid_in_another_currency_does_not_cancel_the_award(suite):
+    bids = (bid(suite, "A", 32), bid(suite, "B", 28, 2), bid(suite, "C", 2, 1, {"prices.currency": "EUR"}))
+    assert winner(suite, *bids, award={"method": "cost_per_success", "min_score": 0.5}) == "A"
+
+
+def test_the_doubt_that_is_quoted_is_the_greatest(suite):
+    certainty = decide(
+        suite, bid(suite, "A", 32), bid(suite, "B", 25), bid(suite, "C", range(16, 40))
+    ).recommendation.certainty
+    assert "it and C cannot be separated" in certainty
+
+
+def test_too_few_clusters_never_give_high_confidence(tmp_path):
+    suite = locked_suite(tmp_path, tasks=[task | {"cluster": "one"} for task in sum_tasks()])
+    assert decide(suite, bid(suite, "A", 30), bid(suite, "B", 10)).recommendation.confidence == "low"
+
+
+def test_close_figures_are_shown_with_enough_digits_to_differ(suite):
+    decision = decide(suite, bid(suite, "A", 30, 1), bid(suite, "B", 30, 1.0001), award={"min_score": 0.6667})
+    assert by_label(decision)["B"].outcome == "Its cost per successful task is USD 0.00008001 against USD 0.00008000."
+    assert "at least 66.67%" in decision.rule

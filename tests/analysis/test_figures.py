@@ -111,3 +111,19 @@ def test_projected_spend_and_the_frontier(suite):
         600,
         50_600,
     )
+
+
+@pytest.mark.parametrize(
+    "change", [{"status": "refused", "output": "", "usage": None}, {"usage": {"input_tokens": 0, "output_tokens": 0}}]
+)
+def test_a_served_call_is_never_free(suite, change):
+    submission = bid(suite, "A", 30)
+    submission["claims"][0]["samples"][-1] |= change
+    assert result_of(suite, submission).total_cost is None
+
+
+def test_a_slow_call_that_failed_counts_in_latency(suite):
+    submission = bid(suite, "A", 30)
+    for n, sample in enumerate(submission["claims"][0]["samples"]):
+        sample |= {"latency_ms": 500} if n < 30 else {"latency_ms": 60_000, "status": "timeout"}
+    assert result_of(suite, submission).operations.latency_p95_ms == 60_000

@@ -36,7 +36,7 @@ def test_the_cheapest_success_wins_among_bids_that_pass_the_gate(gsm8k, files, t
     (tmp_path / "award.yaml").write_text("method: cost_per_success\nmin_score: 0.3\n")
     screen = cli("compare", *files, "--suite", gsm8k / "gsm8k", "--award", "award.yaml", "--as-of", AS_OF).stdout
     assert screen.startswith("Award to Vendor B")
-    assert "Vendor D: Its score is 21.7%, which misses the minimum of 30.0%." in screen
+    assert "Vendor D: Its score is 21.7%, which misses the minimum of 30%." in screen
     assert decide(gsm8k / "gsm8k", *files, award={"method": "cost_per_success"}).recommendation.vendor == "Vendor D"
 
 
@@ -53,5 +53,5 @@ def test_a_hundred_tasks_cannot_separate_b_from_c_in_any_order(shared, tmp_path)
         data = json.loads(file.read_text())
         random.Random(1).shuffle(data["claims"][0]["samples"])
         file.write_text(json.dumps(data))
-    sources = {"candidates": {"__all__": {"suites": {"__all__": {"source"}}}}}
+    sources = {"inputs": True, "candidates": {"__all__": {"suites": {"__all__": {"source"}}}}}
     assert decide(tmp_path / "gsm8k", *files).model_dump(exclude=sources) == decision.model_dump(exclude=sources)

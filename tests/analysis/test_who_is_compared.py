@@ -113,3 +113,27 @@ def test_an_unreadable_file_is_named_and_fails_the_command_without_hiding_the_re
     assert (done.returncode, "1 input could not be read" in done.stdout, "b.json" in done.stderr) == (2, True, True)
     with pytest.raises(procure.InputError, match="--suite"):
         procure.compare(tmp_path / "a.json")
+
+
+def test_a_bid_that_takes_the_hidden_tasks_from_everyone_is_reported_or_ruled_out(tmp_path):
+    tasks = [task | {"hidden": n >= 20, "slice": "late" if n >= 20 else "early"} for n, task in enumerate(sum_tasks())]
+    suite = locked_suite(tmp_path, tasks=tasks)
+    public = bid(
+        suite, "C", 1, changes={"benchmark.suite_digest": suite.public_digest, "result.n": 20, "result.score": 0.05}
+    )
+    del public["claims"][0]["samples"][20:]
+    bids = (bid(suite, "A", range(5, 40)), bid(suite, "B", 19), public)
+    recommendation = decide(suite, *bids).recommendation
+    assert (recommendation.vendor, recommendation.caveats[0]) == (
+        "B",
+        "Without C, and so with the hidden tasks counted, A would win.",
+    )
+    assert decide(suite, *bids, award={"tasks": "all"}).recommendation.vendor == "A"
+    assert decide(suite, *bids, award={"min_slice_score": {"late": 0.5}}).recommendation.obstacle == "gates"
+
+
+def test_two_precisions_of_a_model_are_two_bids(suite):
+    bids = (
+        bid(suite, "A", right, changes={"model.quantization": name}) for right, name in ((36, "fp16"), (24, "int4"))
+    )
+    assert list(by_label(decide(suite, *bids))) == ["A (model-a, fp16)", "A (model-a, int4)"]

@@ -104,7 +104,9 @@ def agrees_with_the_buyer(case: Case) -> Iterator[Concern]:
     limit = case.policy.rules.score_mismatch.max_excess + 1e-9
     if math.isfinite(gap) and abs(gap) > limit and not _is_rounding(result, marks.score):
         message = f"The headline is {as_written(result)}, but {counted}.{where}"
-        if gap > 0 and not (case.filed.from_harness and disputed):
+        # A harness marks with its own scorer, and may leave errors out of its headline.
+        explained = case.filed.from_harness and (disputed or not all(sample.answered for sample in case.samples))
+        if gap > 0 and not explained:
             remedy = (
                 "Ask the vendor to score with the suite's scorer, or to send the outputs that the headline came from."
             )

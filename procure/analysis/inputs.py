@@ -1,0 +1,28 @@
+"""The digests of everything that went into a decision."""
+
+from pydantic import BaseModel
+
+from procure.contract.decision import Input
+from procure.contract.digests import digest
+from procure.contract.evidence import Evidence
+from procure.contract.wording import file_name
+
+
+def inputs_of(evidence: Evidence) -> tuple[Input, ...]:
+    suites = sorted((f"{suite.name} {suite.spec.version}", suite.digest) for suite in evidence.suites)
+    files = sorted({(file_name(filed.source.path), filed.source.digest) for filed, _ in evidence.claims})
+    forms = sorted((form.vendor or "", _digest(form)) for form in evidence.declarations)
+    ratings = [(evidence.ratings.rated_by or "", _digest(evidence.ratings))] if evidence.ratings.ratings else []
+    groups: dict[str, list[tuple[str, str]]] = {
+        "suite": suites,
+        "policy": [(evidence.policy.name, _digest(evidence.policy))],
+        "award rule": [(evidence.award.method, _digest(evidence.award))],
+        "results": files,
+        "declaration": forms,
+        "ratings": ratings,
+    }
+    return tuple(Input(kind=kind, name=name, digest=found) for kind, items in groups.items() for name, found in items)
+
+
+def _digest(model: BaseModel) -> str:
+    return digest(model.model_dump(mode="json", exclude_none=True))

@@ -1,0 +1,62 @@
+"""The method and the glossary, in the same words in every report."""
+
+METHOD = (
+    (
+        "Who is compared",
+        "Only bids whose claims meet the policy and match the locked suite, on the same tasks."
+        " Non-comparable means too little evidence, not a poor model.",
+    ),
+    (
+        "Scores",
+        "The share of tasks passed. A task that is missing, refused or ended in an error is a failure."
+        " Repeats are averaged within a task, and suites are combined by weight.",
+    ),
+    (
+        "Intervals",
+        "95% Wilson intervals, for performance on further tasks like these; on the suite's own tasks the"
+        " score is exact. Tasks that share a source are not counted as independent.",
+    ),
+    (
+        "Differences",
+        "Bids are compared task by task: by the exact McNemar test or, with repeats, clusters or several"
+        " suites, a sign-flip test. Holm's correction allows for the number of pairs."
+        " The default award rule uses the uncorrected test, so that other bids cannot affect it.",
+    ),
+    (
+        "Cost",
+        "Each call's tokens at the bid's prices, failures included, divided by the successes."
+        " A cost that is unknown is never taken as zero. Currencies are converted only at the buyer's rate.",
+    ),
+    (
+        "Sensitivity",
+        "The award rule is applied again to seeded resamples of the tasks, to other prices and weights, and"
+        " with each bid removed. Confidence is high if the winner holds in 95% of resamples, and moderate from 80%.",
+    ),
+    (
+        "Limits",
+        "Re-scoring shows that outputs were marked correctly, not which model wrote them. A signature shows"
+        " who issued this report and that it is unchanged, not that it is right."
+        " The report supports a record and claims no legal compliance.",
+    ),
+)
+
+GLOSSARY = (
+    ("Baseline", "The score for always giving the commonest answer."),
+    ("Buyer's run", "The buyer called the model itself: the strongest evidence."),
+    ("Cannot be separated", "The gap could be chance. It does not mean that the bids are equal."),
+    ("Claimed", "As the vendor reported it."),
+    ("Cost per success", "All spend, failures included, divided by the tasks passed."),
+    ("Declared", "Stated afterwards, to fill a gap in the result file."),
+    ("Digest", "A fingerprint of a file or rule. Any change gives another one."),
+    ("Frontier", "The bids that no other beats on both score and cost."),
+    ("Gate", "A condition that a bid must meet before it can win."),
+    ("Interval", "The range in which the true figure probably lies, at 95%."),
+    ("Metered", "Cost measured on the buyer's own calls."),
+    ("Point", "One task in a hundred."),
+    ("Policy", "The facts that a vendor must disclose."),
+    ("Rank range", "The best and worst place that the evidence allows."),
+    ("Re-scored", "The buyer marked the outputs that the vendor supplied."),
+    ("Slice", "One kind of task within a suite."),
+    ("Suite", "A fixed set of test tasks, with the settings for running them."),
+    ("Token", "The unit, about three quarters of a word, in which models are priced."),
+)

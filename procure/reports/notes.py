@@ -1,0 +1,131 @@
+"""The note behind each score: exactly what was measured, how, and by whom."""
+
+from collections.abc import Iterable
+
+from procure.contract.dates import day_of
+from procure.contract.decision import SuiteResult, SuiteSummary
+from procure.contract.prices import Prices
+from procure.contract.wording import count, file_name, quote, shorten
+from procure.reports import decision_view as view
+
+_NOT_STATED = "Not stated"
+_EVIDENCE = {
+    "claimed": "Claimed: the reporter's own score.",
+    "rescored": "Re-scored: the buyer marked the reporter's outputs.",
+    "buyer_run": "Buyer's run: the buyer called the model and marked the outputs.",
+}
+
+
+def note_for(result: SuiteResult, suite: SuiteSummary) -> list[tuple[str, str]]:
+    claim = result.claim
+    model, reporter = claim.model, claim.reporter
+    system = (
+        ("", model.name),
+        ("version", model.version),
+        ("served by", model.provider),
+        ("quantised to", model.quantization),
+        ("built on", model.base),
+        ("in", model.scaffold),
+    )
+    role = reporter.relationship and reporter.relationship.replace("_", " ")
+    return [
+        ("System", _listed(system)),
+        ("Measures", f"{suite.name} {suite.version}: {shorten(suite.purpose.measures, 400)}"),
+        ("Protocol", _protocol(result)),
+        ("Scorer", _scorer(result, suite)),
+        ("Uncertainty", _uncertainty(result)),
+        ("Cost", _cost(result)),
+        ("Latency", _latency(result)),
+        (
+            "Reporter",
+            _listed(
+                (
+                    ("", reporter.organization),
+                    ("", role),
+                    ("using", claim.harness.name),
+                    ("version", claim.harness.version),
+                )
+            ),
+        ),
+        ("Date", str(day_of(claim.run_date)) if claim.run_date else _NOT_STATED),
+        ("Evidence", f"{_EVIDENCE[result.evidence]} From {shorten(file_name(result.source.path), 100)}."),
+    ]
+
+
+def _listed(parts: Iterable[tuple[str, object]]) -> str:
+    return (
+        ", ".join(f"{words} {shorten(str(value), 160)}".strip() for words, value in parts if value is not None)
+        or _NOT_STATED
+    )
+
+
+def _protocol(result: SuiteResult) -> str:
+    generation, protocol = result.claim.generation, result.claim.protocol
+    settings = [
+        (name.replace("_", " "), value if isinstance(value, str) else quote(value))
+        for name, value in generation
+        if value is not None
+    ]
+    tools = None if protocol.tools is None else ", ".join(protocol.tools) or "none"
+    counts = (
+        ("examples", result.claim.prompt.few_shot),
+        ("attempts", protocol.attempts),
+        ("repeats", protocol.repeats),
+        ("tools", tools),
+        ("configurations tried", protocol.configurations_tried),
+    )
+    return _listed((*settings, *counts)).replace("provider_default", "left to the provider")
+
+
+def _scorer(result: SuiteResult, suite: SuiteSummary) -> str:
+    own = result.claim.scorer.model_dump()
+    scorer = own if result.evidence == "claimed" else suite.settings["scorer"]
+    judge = scorer.get("judge") or {}
+    return _listed(
+        (
+            ("", scorer["name"]),
+            ("version", scorer["version"]),
+            ("judged by", judge.get("model")),
+            ("version", judge.get("version")),
+        )
+    )
+
+
+def _uncertainty(result: SuiteResult) -> str:
+    if result.interval is None or result.n is None:
+        return "Cannot be given"
+    repeats = "" if result.repeats == 1 else f", each run {result.repeats} times"
+    unpaired = "" if result.paired else "; no per-task marks, so comparisons are unpaired"
+    return (
+        f"{view.score(result)}, 95% interval {view.interval(result.interval)},"
+        f" on {count(result.n, 'task')}{repeats}{unpaired}"
+    )
+
+
+def _cost(result: SuiteResult) -> str:
+    if result.total_cost is None:
+        return result.cost_note or "Unknown"
+    total = (
+        f"{view.amount(result.total_cost, result.currency)} in all,"
+        f" {view.EVIDENCE[result.cost_evidence]}{_rates(result.claim.prices)}."
+    )
+    return f"{total} {result.cost_note or ''}".strip()
+
+
+def _rates(prices: Prices | None) -> str:
+    if prices is None:
+        return ""
+    currency = shorten(prices.currency or "", 12)
+    if prices.input is None or prices.output is None:
+        return "" if prices.hourly is None else f", at {currency} {prices.hourly:f} an hour"
+    return f", at {currency} {prices.input:f} in and {prices.output:f} out per million tokens"
+
+
+def _latency(result: SuiteResult) -> str:
+    text = view.latency(result.operations)
+    if result.operations.latency_p50_ms is None:
+        return text.capitalize()
+    return (
+        f"{text}, as timed by {'the buyer' if result.evidence == 'buyer_run' else 'the reporter'} under its own"
+        " load and network"
+    )

@@ -1,0 +1,75 @@
+"""The report as one self-contained HTML page."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from procure.contract import wording
+from procure.contract.cover import Cover
+from procure.contract.decision import Candidate, Decision, Pair
+from procure.reports import decision_view as view
+from procure.reports import method_text, notes, text
+from procure.reports.paper import charts
+from procure.reports.templating import render_html
+
+_MOST_PAIRS = 15
+
+
+@dataclass(frozen=True)
+class Room:
+    """How much page one shows. What it leaves out is counted there, and given in full on the next."""
+
+    bids: int
+    left_out: int
+    caveats: int
+    tight: bool = False
+
+
+ROOMS = (Room(8, 4, 3), Room(6, 3, 2), Room(6, 3, 1, tight=True), Room(4, 2, 1, tight=True), Room(2, 1, 0, tight=True))
+
+
+def render_page(
+    decision: Decision, cover: Cover, templates: Path | None, room: Room = ROOMS[0], *, page_one_only: bool = False
+) -> str:
+    comparable, left_out, caveats = (
+        view.comparable(decision),
+        view.non_comparable(decision),
+        decision.recommendation.caveats,
+    )
+    pairs = decision.overall_pairs or decision.pairs
+    return render_html(
+        "decision.html.j2",
+        templates,
+        decision=decision,
+        cover=cover,
+        view=view,
+        wording=wording,
+        charts=charts,
+        fitted=text.fitted,
+        note_for=notes.note_for,
+        note_number=view.note_numbers(decision),
+        method=method_text.METHOD,
+        glossary=method_text.GLOSSARY,
+        page_one_only=page_one_only,
+        tight=room.tight,
+        front_bids=_with_the_winner(comparable, decision.winner, room.bids),
+        more_bids=len(comparable[room.bids :]),
+        front_left_out=left_out[: room.left_out],
+        more_left_out=len(left_out[room.left_out :]),
+        front_caveats=caveats[: room.caveats],
+        more_caveats=len(caveats[room.caveats :]),
+        pairs=(shown := _telling_pairs(pairs, decision)),
+        more_pairs=len(pairs) - len(shown),
+    )
+
+
+def _with_the_winner(bids: list[Candidate], winner: Candidate | None, most: int) -> list[Candidate]:
+    shown = bids[:most]
+    return shown if winner is None or any(bid is winner for bid in shown) else [*shown[:-1], winner]
+
+
+def _telling_pairs(pairs: tuple[Pair, ...], decision: Decision) -> list[Pair]:
+    """Of many pairs, those with the recommended bid or, failing one, the first."""
+    if len(pairs) <= _MOST_PAIRS:
+        return list(pairs)
+    label = decision.recommendation.label or pairs[0].a
+    return [pair for pair in pairs if label in (pair.a, pair.b)]

@@ -1,0 +1,38 @@
+"""A verification for the terminal: the three answers, then each file."""
+
+from collections.abc import Iterator
+
+from rich.console import RenderableType
+from rich.text import Text
+
+from procure.contract.verification import Verification
+from procure.reports.terminal import BAD, CAUTION, GOOD, QUIET, indented, labelled, line
+
+_DERIVATION = {
+    "equal": ("yes: derived again from the evidence, and found equal", GOOD),
+    "differs": ("NO: the evidence does not support this decision", BAD),
+    "not_rederived": ("not re-derived, which says nothing against the report", CAUTION),
+    "not_asked": ("not asked: verify the whole folder for that", QUIET),
+}
+
+
+def verification_screen(found: Verification) -> Iterator[RenderableType]:
+    yield line("Verified." if found.ok else "NOT verified.", f"bold {GOOD if found.ok else BAD}")
+    signer = f"{found.signer}, certificate {found.fingerprint}" if found.signer else "there is no signer"
+    rows: list[tuple[Text, RenderableType]] = [
+        (line("Unchanged"), line("yes", GOOD) if found.unchanged else line("NO", BAD)),
+        (line("Signer trusted"), line(f"yes: {signer}", GOOD) if found.trusted else line(f"NO: {signer}", BAD)),
+        (line("Follows from evidence"), line(*_DERIVATION[found.derivation])),
+    ]
+    if found.signed_at:
+        proof = "proven by a timestamp" if found.time_proven else "unproven: the signer's own clock"
+        rows.append((line("Signed at"), line(f"{found.signed_at:%Y-%m-%d %H:%M} UTC ({proof})")))
+    yield indented(labelled(rows))
+    yield Text()
+    yield indented(
+        labelled([(line(file.name), line(file.detail, QUIET if file.unchanged else BAD)) for file in found.files])
+    )
+    if found.problems or found.notes:
+        yield Text()
+    yield from (line(problem, BAD) for problem in found.problems)
+    yield from (line(note, QUIET) for note in found.notes)

@@ -1,0 +1,123 @@
+"""Writes cells. Text is always stored as text, so nothing that a vendor wrote can become a formula."""
+
+import re
+from collections.abc import Iterable, Sequence
+from decimal import Decimal
+from typing import Any, NamedTuple
+
+from openpyxl import Workbook
+from openpyxl.styles import Alignment, Font, PatternFill
+from openpyxl.utils import get_column_letter
+
+from procure.contract.cover import Cover
+from procure.contract.wording import shorten
+from procure.reports.text import printable
+
+PERCENT, COUNT, P_VALUE, POINTS = "0.00%", "#,##0", "[<0.0001]0.00E+00;0.0000", "0.00"
+MONEY = "[>=1]#,##0.00;0.00000000"
+DRAFT = "DRAFT – NOT SIGNED"
+INK = "14304F"
+_LONGEST_CELL = 16_000  # Excel's limit is 32,767 UTF-16 units
+_EXCEL_ESCAPE = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")
+_HEADING = (
+    Font(bold=True, color="FFFFFF"),
+    PatternFill("solid", fgColor=INK),
+    Alignment(wrap_text=True, vertical="center"),
+)
+_WRAPPED = Alignment(wrap_text=True, vertical="top")
+_TOP = Alignment(vertical="top")
+
+
+class Formula(NamedTuple):
+    """The only way to write one."""
+
+    text: str
+
+
+class Column(NamedTuple):
+    heading: str
+    width: float = 14
+    number_format: str | None = None
+
+    @property
+    def wraps(self) -> bool:
+        return self.width >= 24
+
+
+class Sheet:
+    """Filled from the top down."""
+
+    def __init__(self, book: Workbook, name: str, cover: Cover) -> None:
+        self.cells: Any = book.create_sheet(name)
+        self.row = 1
+        cells = self.cells
+        cells.sheet_view.showGridLines = False
+        cells.page_setup.orientation, cells.page_setup.fitToHeight = "landscape", 0
+        cells.page_setup.paperSize = cells.PAPERSIZE_A4 if cover.paper == "a4" else cells.PAPERSIZE_LETTER
+        cells.sheet_properties.pageSetUpPr.fitToPage = True
+        cells.oddFooter.left.text, cells.oddFooter.right.text = "&A", "Page &P of &N"
+        if cover.seal is None:
+            cells.oddHeader.center.text = DRAFT
+            self.put(1, DRAFT).font = Font(bold=True, color="9C2A1F")
+            self.row += 1
+
+    def put(self, column: int, value: object, number_format: str | None = None) -> Any:
+        cell = self.cells.cell(self.row, column)
+        if isinstance(value, Formula):
+            cell.value = f"={value.text}"
+        elif isinstance(value, str):
+            cell.value = _EXCEL_ESCAPE.sub("_x005F_", shorten(printable(value), _LONGEST_CELL))[: 2 * _LONGEST_CELL]
+            cell.data_type = "s"
+            if value.startswith(("=", "+", "-", "@")):
+                cell.quotePrefix = True  # and it stays text when someone edits the cell
+        else:
+            cell.value = float(value) if isinstance(value, Decimal) else value
+        if number_format:
+            cell.number_format = number_format
+        return cell
+
+    def title(self, words: str, size: int = 12) -> None:
+        self.put(1, words).font = Font(bold=True, size=size, color=INK)
+        self.row += 1
+
+    def skip(self) -> None:
+        self.row += 1
+
+    def paragraph(self, label: str, words: str, last_column: int) -> None:
+        """A label with its text beside it, across the columns."""
+        self.put(1, label).font = Font(bold=True)
+        self.cells.cell(self.row, 1).alignment = _WRAPPED
+        self.put(2, words).alignment = _WRAPPED
+        self.cells.merge_cells(start_row=self.row, end_row=self.row, start_column=2, end_column=last_column)
+        width = sum(self.cells.column_dimensions[get_column_letter(n)].width for n in range(2, last_column + 1))
+        # Spreadsheets do not fit a row to a merged cell by themselves.
+        self.cells.row_dimensions[self.row].height = min(400, 15 * (len(words) // int(width * 0.95) + 1) + 2)
+        self.row += 1
+
+    def set_widths(self, widths: Iterable[float]) -> None:
+        for number, width in enumerate(widths, 1):
+            dimension = self.cells.column_dimensions[get_column_letter(number)]
+            dimension.width = max(width, dimension.width or 0)
+
+    def table(self, columns: Sequence[Column], rows: Iterable[Sequence[object]], *, main: bool = False) -> range:
+        """Returns the rows that hold data. The sheet's main table gets the filter and the frozen, repeated heading."""
+        self.set_widths(column.width for column in columns)
+        top = self.row
+        for number, column in enumerate(columns, 1):
+            cell = self.put(number, column.heading)
+            cell.font, cell.fill, cell.alignment = _HEADING
+        self.cells.row_dimensions[top].height = 32
+        wraps = any(column.wraps for column in columns)
+        for values in rows:
+            self.row += 1
+            for number, (column, value) in enumerate(zip(columns, values, strict=True), 1):
+                if value is not None:
+                    cell = self.put(number, value, column.number_format)
+                    if wraps:
+                        cell.alignment = _WRAPPED if column.wraps else _TOP
+        if main:
+            self.cells.freeze_panes = f"B{top + 1}"
+            self.cells.auto_filter.ref = f"A{top}:{get_column_letter(len(columns))}{self.row}"
+            self.cells.print_title_rows = f"{top}:{top}"
+        self.row += 2
+        return range(top + 1, self.row - 1)

@@ -1,0 +1,237 @@
+"""The award rule as live formulas. With its inputs untouched, it gives the decision's own result.
+
+Only functions that every spreadsheet program has are used. Each bid gets a sort key, the lowest of which wins.
+"""
+
+from collections.abc import Sequence
+
+from openpyxl.styles import Font, PatternFill
+from openpyxl.utils import get_column_letter
+
+from procure.contract.decision import Candidate, Decision
+from procure.reports import decision_view as view
+from procure.reports.workbook.sheet import COUNT, INK, MONEY, PERCENT, POINTS, Column, Formula, Sheet
+
+_OUT = "1E+99"
+_NO_AWARD = "No award"
+_SIGNIFICANT = 0.05
+_EDITABLE = PatternFill("solid", fgColor="FFF6D6")
+_LIVE_GATES = ("min_score", "max_cost_per_success", "max_cost_per_task", "max_projected_spend")
+_GUIDE = (
+    "Change the shaded cells, in a copy: editing removes the signature. In Protected View,"
+    " enable editing to see results."
+    " Other gates, and which bids can be separated, stay as decided. An empty limit means none."
+)
+
+
+def fill_what_if(sheet: Sheet, decision: Decision) -> None:
+    bids = view.comparable(decision)
+    sheet.set_widths([30, *[13] * 8])
+    sheet.title("What if weights, prices or volume changed?", 14)
+    sheet.paragraph("How to use it", _GUIDE, 9)
+    winner_row = sheet.row
+    for label, value in (
+        ("Winner with these inputs", _NO_AWARD),
+        ("Winner in the decision", decision.recommendation.label or _NO_AWARD),
+    ):
+        sheet.put(1, label).font = Font(bold=True)
+        sheet.put(2, value).font = Font(bold=True, color=INK)
+        sheet.skip()
+    sheet.cells.freeze_panes = f"B{sheet.row}"
+    sheet.skip()
+    if not bids:
+        return
+    model = _Model(decision, bids, _write_inputs(sheet, decision), sheet.row + 1)
+    rows = sheet.table([column for column, _ in model.columns.values()], (model.row(n) for n in range(len(bids))))
+    for row in rows:
+        for name in model.editable:
+            sheet.cells[f"{model.letter[name]}{row}"].fill = _EDITABLE
+    if decision.award.method == "best_then_cheapest":
+        apart = {frozenset((p.a, p.b)) for p in decision.overall_pairs or decision.pairs if p.p_value < _SIGNIFICANT}
+        matrix = ((a.label, *(int(frozenset((a.label, b.label)) in apart) for b in bids)) for a in bids)
+        sheet.table(
+            [Column("Separated, by the uncorrected test", 30), *(Column(bid.label, 13) for bid in bids)], matrix
+        )
+    if decision.recommendation.obstacle != "exchange_rate":
+        sheet.cells.cell(winner_row, 2).value = f"={model.winner()}"
+
+
+def _write_inputs(sheet: Sheet, decision: Decision) -> dict[str, str]:
+    """Returns each input's address."""
+    award = decision.award
+    inputs: dict[str, tuple[str, object, str]] = {
+        "volume": ("Volume, in tasks", award.volume or 1000, COUNT),
+        "min_score": ("Minimum score", award.min_score, PERCENT),
+        "max_cost_per_success": ("Maximum cost per success", award.max_cost_per_success, MONEY),
+        "max_cost_per_task": ("Maximum cost per task", award.max_cost_per_task, MONEY),
+        "max_projected_spend": ("Maximum projected spend", award.max_projected_spend, MONEY),
+        **{
+            f"suite{n}": (f"Weight of suite {suite.name}", suite.weight, PERCENT)
+            for n, suite in enumerate(decision.suites)
+        },
+        **{
+            f"weight{n}": (f"Weight of {name}", weight, "General")
+            for n, (name, weight) in enumerate(award.weights.items())
+        },
+    }
+    if award.method in ("best_then_cheapest", "cost_per_success"):
+        inputs["failure_cost"] = ("Cost of putting a failure right", award.failure_cost, MONEY)
+    if award.method == "best_then_cheapest":
+        inputs["margin"] = ("Margin", award.margin, PERCENT)
+    if award.price_anchors:
+        inputs["best_price"] = ("Cost per task for full points", award.price_anchors.best, MONEY)
+        inputs["worst_price"] = ("Cost per task for no points", award.price_anchors.worst, MONEY)
+    addresses = {}
+    for name, (label, value, number_format) in inputs.items():
+        sheet.put(1, label)
+        sheet.put(2, value, number_format).fill = _EDITABLE
+        addresses[name] = f"$B${sheet.row}"
+        sheet.skip()
+    sheet.skip()
+    return addresses
+
+
+class _Model:
+    """In a formula, `{x}` is this row's cell or an input, and `{all_x}` the whole column."""
+
+    def __init__(self, decision: Decision, bids: Sequence[Candidate], inputs: dict[str, str], first_row: int) -> None:
+        self._decision, self._bids, self._first = decision, bids, first_row
+        self.editable = ["price", *(f"rating{n}" for n in range(len(decision.award.criteria)))]
+        self.columns: dict[str, tuple[Column, str | Sequence[object]]] = self._figures() | self._rule() | self._facts()
+        self.letter = {name: get_column_letter(number) for number, name in enumerate(self.columns, 1)}
+        last = first_row + len(bids) - 1
+        self._shared = inputs | {
+            f"all_{name}": f"${letter}${first_row}:${letter}${last}" for name, letter in self.letter.items()
+        }
+
+    def row(self, position: int) -> list[object]:
+        row = self._first + position
+        matrix_row = row + len(self._bids) + 2
+        cells = self._shared | {name: f"{letter}{row}" for name, letter in self.letter.items()}
+        cells["separations"] = f"$B{matrix_row}:${get_column_letter(len(self._bids) + 1)}{matrix_row}"
+        return [
+            Formula(content.format(**cells)) if isinstance(content, str) else content[position]
+            for _, content in self.columns.values()
+        ]
+
+    def winner(self) -> str:
+        """Bids that are level stay unresolved, unless the decision's own tie-break chose one of them."""
+        tie_break = (
+            f'IF(SUMPRODUCT({{all_leads}},{{all_tie}})=1,INDEX({{all_label}},MATCH(1,{{all_tie}},0)),"{_NO_AWARD}")'
+        )
+        formula = f"IF(SUM({{all_leads}})=1,INDEX({{all_label}},MATCH(1,{{all_leads}},0)),{tie_break})"
+        if self._decision.award.criteria:
+            formula = f'IF(SUM({{all_unrated}})>0,"{_NO_AWARD}",{formula})'
+        return formula.format(**self._shared)
+
+    def _figures(self) -> dict[str, tuple[Column, str | Sequence[object]]]:
+        suites = range(len(self._decision.suites))
+        total = "+".join(f"{{suite{n}}}" for n in suites)
+        score, cost = ("+".join(f"{{suite{n}}}*{{{figure}{n}}}" for n in suites) for figure in ("score", "cost"))
+        limits = (
+            ("max_cost_per_success", "per_success"),
+            ("max_cost_per_task", "per_task"),
+            ("max_projected_spend", "spend"),
+        )
+        within = ",".join(
+            f"IF(ISNUMBER({{{limit}}}),IF(ISNUMBER({{{figure}}}),{{{figure}}}<={{{limit}}}*(1+1E-10),FALSE),TRUE)"
+            for limit, figure in limits
+        )
+        return {
+            "label": (Column("Bid", 30), [bid.label for bid in self._bids]),
+            "price": (Column("Price, as a share of the bid's", 13, "0%"), [1] * len(self._bids)),
+            "score": (Column("Score", 13, PERCENT), f"ROUND(({score})/({total}),12)"),
+            "per_task": (
+                Column("Cost per task", 13, MONEY),
+                f'IF(ISNUMBER({{cost0}}),{{price}}*({cost})/({total}),"unknown")',
+            ),
+            "per_success": (
+                Column("Cost per success", 13, MONEY),
+                'IF(AND(ISNUMBER({per_task}),{score}>0),{per_task}/{score},"unknown")',
+            ),
+            "spend": (
+                Column("Projected spend", 13, "#,##0.00"),
+                'IF(ISNUMBER({per_task}),{per_task}*{volume},"unknown")',
+            ),
+            "eligible": (
+                Column("Eligible", 13),
+                f"IF(AND({{gates}}=1,{{score}}>0,{{score}}>=N({{min_score}})*(1-1E-10),{within}),1,0)",
+            ),
+            "leads": (Column("Leads", 13), f"IF(AND({{key}}<{_OUT},{{second}}=MIN({{all_second}})),1,0)"),
+        }
+
+    def _rule(self) -> dict[str, tuple[Column, str | Sequence[object]]]:
+        method = self._decision.award.method
+        with_repairs = "IF(ISNUMBER({failure_cost}),{per_task}+(1-{score})*{failure_cost},{per_success})"
+        cost = with_repairs if method in ("best_then_cheapest", "cost_per_success") else "{per_task}"
+        columns = {"cost": ("Deciding cost", f"IF(AND({{eligible}}=1,ISNUMBER({{per_task}})),ROUND({cost},14),{_OUT})")}
+        if method == "best_then_cheapest":
+            columns |= _best_then_cheapest()
+        elif method == "price_quality":
+            columns |= self._price_quality()
+        else:
+            columns["key"] = ("Sort key", "{cost}")
+        then_by = "-{score}" if method in ("best_then_cheapest", "cost_per_success") else "0"
+        columns["second"] = ("Then by", f"IF({{key}}=MIN({{all_key}}),{then_by},{_OUT})")
+        return {
+            name: (Column(heading, 13, POINTS if name == "points" else None), formula)
+            for name, (heading, formula) in columns.items()
+        }
+
+    def _price_quality(self) -> dict[str, tuple[str, str]]:
+        award = self._decision.award
+        shares = {name: f"N({{rating{n}}})/{award.rating_scale:g}" for n, name in enumerate(award.criteria)}
+        shares["quality"] = "{score}"
+        shares["price"] = (
+            "IF(ISNUMBER({per_task}),MEDIAN(0,1,({worst_price}-{per_task})/({worst_price}-{best_price})),0)"
+        )
+        earned = "+".join(f"{{weight{n}}}*{shares[name]}" for n, name in enumerate(award.weights))
+        total = "+".join(f"{{weight{n}}}" for n in range(len(award.weights)))
+        columns = {
+            "points": ("Points", f"100*({earned})/({total})"),
+            "key": ("Sort key", f"IF({{eligible}}=1,-ROUND({{points}},9),{_OUT})"),
+        }
+        if rated := ",".join(f"{{rating{n}}}" for n in range(len(award.criteria))):
+            columns["unrated"] = ("Not yet rated", f"IF(COUNT({rated})<{len(award.criteria)},{{eligible}},0)")
+        return columns
+
+    def _facts(self) -> dict[str, tuple[Column, str | Sequence[object]]]:
+        decision, bids = self._decision, self._bids
+        priced = [bid.overall.cost_per_task is not None and bid.overall.currency == decision.currency for bid in bids]
+        columns: dict[str, tuple[Column, str | Sequence[object]]] = {}
+        for n, name in enumerate(decision.award.criteria):
+            columns[f"rating{n}"] = Column(f"Rating: {name}", 13), [bid.ratings.get(name) for bid in bids]
+        for n, suite in enumerate(decision.suites):
+            results = [bid.suites[suite.name] for bid in bids]
+            columns[f"score{n}"] = Column(f"Score on {suite.name}", 13, PERCENT), [result.score for result in results]
+            costs = [result.cost_per_task if known else None for result, known in zip(results, priced, strict=True)]
+            columns[f"cost{n}"] = Column(f"Cost per task on {suite.name}", 13, MONEY), costs
+        return columns | {
+            "gates": (
+                Column("Meets the other gates", 13),
+                [int(all(g.passed or g.name in _LIVE_GATES for g in bid.gates)) for bid in bids],
+            ),
+            "paired": (Column("Has samples", 13), [int(bid.overall.paired) for bid in bids]),
+            "tie": (
+                Column("Wins a tie", 13),
+                [int(bid is decision.winner and decision.award.tie != "no_award") for bid in bids],
+            ),
+        }
+
+
+def _best_then_cheapest() -> dict[str, tuple[str, str]]:
+    best_cost = "MIN({all_top_cost})"
+    close = f"{{cost}}<{best_cost},{best_cost}<{_OUT},{{paired}}=1,MAX({{all_counts}})-{{score}}<={{margin}}+1E-10"
+    return {
+        "counts": ("Score, if eligible", "IF({eligible}=1,{score},-1)"),
+        "top_cost": ("Cost, if the best score", f"IF({{counts}}=MAX({{all_counts}}),{{cost}},{_OUT})"),
+        "best": (
+            "Is the best bid",
+            f"IF(AND({{eligible}}=1,{{counts}}=MAX({{all_counts}}),{{top_cost}}={best_cost}),1,0)",
+        ),
+        "close": (
+            "Cheaper and close",
+            f"IF(AND({close},SUM({{all_best}})>0),IF(INDEX({{separations}},1,MATCH(1,{{all_best}},0))=0,1,0),0)",
+        ),
+        "key": ("Sort key", f"IF(SUM({{all_close}})>0,IF({{close}}=1,{{cost}},{_OUT}),IF({{best}}=1,0,{_OUT}))"),
+    }

@@ -1,0 +1,54 @@
+"""From the bundled examples to a verified report, with a key that is then thrown away."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from procure.contract.checked import CheckReport
+from procure.contract.errors import InputError
+from procure.contract.verification import Verification
+from procure.files.bundled import bundled
+from procure.files.writing import write_file
+from procure.signing.keys import throwaway_signer
+from procure.workflows.check import check
+from procure.workflows.compare import gather_evidence
+from procure.workflows.report import Press, Report, publish, require_room
+from procure.workflows.verify import verify
+
+_AS_OF = "2026-12-25"  # the day of the example runs
+_CERTIFICATE = "demo-signer.pem"
+
+
+@dataclass(frozen=True)
+class Demo:
+    checked: CheckReport
+    report: Report
+    certificate: Path
+    verification: Verification
+
+
+def demo(folder: str | os.PathLike[str], *, pdf: bool = True) -> Demo:
+    examples, certificate, output = (
+        sorted(bundled("examples").glob("*.json")),
+        Path(folder, _CERTIFICATE),
+        Path(folder, "report"),
+    )
+    if output.exists() and not certificate.exists():
+        raise InputError(
+            "already exists, and is not from an earlier demo", file=output, advice="Choose another folder with -o."
+        )
+    require_room(output, pdf=pdf, overwrite=True)
+    checked = check(examples, policy="strict", suite="ticket-routing", as_of=_AS_OF)
+    evidence = gather_evidence(examples, "ticket-routing", "strict", {"volume": 100_000}, None, None, _AS_OF, None)
+    signer = throwaway_signer("procure demo")
+    write_file(certificate, signer.certificate_pem)
+    written = publish(
+        evidence,
+        output,
+        Press(signer=signer),
+        title="Routing support tickets",
+        buyer="Demonstration, with illustrative prices",
+        decider=None,
+        pdf=pdf,
+    )
+    return Demo(checked, written, certificate, verify(output, trust=certificate))

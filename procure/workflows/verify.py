@@ -1,0 +1,148 @@
+"""Is a report unchanged, is its signer trusted, and does its evidence support it?"""
+
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from procure.contract.digests import digest_bytes
+from procure.contract.errors import InputError
+from procure.contract.signature import SignatureCheck
+from procure.contract.verification import Derivation, FileCheck, Verification
+from procure.contract.wording import some
+from procure.files.text import read_bytes
+from procure.signing.attestation import verify_attestation
+from procure.signing.pdf import verify_pdf
+from procure.signing.trust import Trust, load_trust
+from procure.signing.workbook import verify_workbook
+from procure.workflows.report_files import ATTESTATION, DECISION, EVIDENCE, REPORT_FILES
+
+PathLike = str | os.PathLike[str]
+_NO_ATTESTATION = SignatureCheck(
+    problems=(f"There is no {ATTESTATION} beside it: it is a draft, or that file was removed.",)
+)
+_LISTED = "as listed in the signed attestation"
+
+
+def verify(path: PathLike, *, trust: PathLike | Iterable[PathLike] = ()) -> Verification:
+    """Verifies a report's folder, any one of its files, or a signed letter.
+
+    `trust` names certificate files, which count beside the user's trust store. Only a folder is derived again.
+    """
+    trusted = load_trust([trust] if isinstance(trust, str | os.PathLike) else trust)
+    path = Path(path)
+    return _verify_folder(path, trusted) if os.path.isdir(path) else _verify_file(path, trusted)  # noqa: PTH112
+
+
+def _verify_folder(folder: Path, trust: Trust) -> Verification:
+    names = sorted(path.name for path in folder.iterdir() if not path.name.startswith("."))
+    if not set(names) & set(REPORT_FILES):
+        raise InputError("holds no report", file=folder, advice="Name the folder that `procure report` wrote.")
+    envelope, subjects = _attestation_in(folder, trust)
+    present = {name: read_bytes(folder / name) for name in subjects or REPORT_FILES if (folder / name).is_file()}
+    signatures, files = [envelope], [FileCheck(name=ATTESTATION, unchanged=envelope.unchanged, detail=_state(envelope))]
+    for name in subjects or [name for name in present if name != ATTESTATION]:
+        own = _own_signature(name, present[name], trust) if name in present else None
+        signatures += [own] if own else []
+        files.append(_file_check(name, present.get(name), subjects.get(name), own, envelope))
+    unlisted = [name for name in names if subjects and name not in (*subjects, ATTESTATION)]
+    files += [
+        FileCheck(name=name, unchanged=False, detail="not among the signed files")
+        for name in unlisted
+        if name in REPORT_FILES
+    ]
+    strangers = [name for name in unlisted if name not in REPORT_FILES]
+    notes = [f"Not part of the report, and not checked: {some(strangers, 6)}."] if strangers else []
+    return _verdict(signatures, files, *_derivation(present), notes)
+
+
+def _verify_file(path: Path, trust: Trust) -> Verification:
+    data = read_bytes(path)
+    if own := _own_signature(path.name, data, trust):
+        return _verdict([own], [FileCheck(name=path.name, unchanged=own.unchanged, detail=_state(own))])
+    if path.name == ATTESTATION or b'"payloadType"' in data[:200]:
+        attestation = verify_attestation(data, trust)
+        envelope, beside = attestation.check, {name: path.with_name(name) for name in attestation.subjects}
+        files = [FileCheck(name=path.name, unchanged=envelope.unchanged, detail=_state(envelope))]
+        files += [
+            _file_check(name, read_bytes(file), attestation.subjects[name], None, envelope)
+            for name, file in beside.items()
+            if file.is_file()
+        ]
+        absent = [name for name, file in beside.items() if not file.is_file()]
+        return _verdict(
+            [envelope], files, notes=[f"Listed but not beside it, so not checked: {some(absent, 6)}."] if absent else []
+        )
+    envelope, subjects = _attestation_in(path.parent, trust)
+    renamed = digest_bytes(data) if digest_bytes(data) in subjects.values() else None
+    return _verdict([envelope], [_file_check(path.name, data, subjects.get(path.name, renamed), None, envelope)])
+
+
+def _attestation_in(folder: Path, trust: Trust) -> tuple[SignatureCheck, dict[str, str]]:
+    if not (folder / ATTESTATION).is_file():
+        return _NO_ATTESTATION, {}
+    attestation = verify_attestation(read_bytes(folder / ATTESTATION), trust)
+    return attestation.check, attestation.subjects
+
+
+def _own_signature(name: str, data: bytes, trust: Trust) -> SignatureCheck | None:
+    if name.lower().endswith(".pdf") or data.startswith(b"%PDF"):
+        return verify_pdf(data, trust)
+    is_workbook = name.lower().endswith(".xlsx") or (data.startswith(b"PK") and b"[Content_Types].xml" in data)
+    return verify_workbook(data, trust) if is_workbook else None
+
+
+def _file_check(
+    name: str, data: bytes | None, listed: str | None, own: SignatureCheck | None, envelope: SignatureCheck
+) -> FileCheck:
+    if data is None:
+        return FileCheck(name=name, unchanged=False, detail="missing")
+    if own and not own.unchanged:
+        return FileCheck(name=name, unchanged=False, detail=_state(own))
+    if listed is None:
+        detail = "not among the signed files" if envelope.unchanged else "no sound attestation vouches for it"
+        return FileCheck(name=name, unchanged=False, detail=detail)
+    if digest_bytes(data) != listed:
+        return FileCheck(name=name, unchanged=False, detail="not the file that was signed: changed or swapped")
+    return FileCheck(name=name, unchanged=True, detail=f"its own signature holds; {_LISTED}" if own else _LISTED)
+
+
+def _state(check: SignatureCheck) -> str:
+    return "its signature holds" if check.unchanged else "changed since signing" if check.signed else "not signed"
+
+
+def _derivation(present: Mapping[str, bytes]) -> tuple[Derivation, list[str]]:
+    from procure.workflows.rederive import rederive
+
+    if lacking := [name for name in (DECISION, EVIDENCE) if name not in present]:
+        return "not_rederived", [f"Without {some(lacking)}, the decision cannot be derived again."]
+    return rederive(present[DECISION], present[EVIDENCE])
+
+
+def _verdict(
+    signatures: list[SignatureCheck],
+    files: list[FileCheck],
+    derivation: Derivation = "not_asked",
+    objections: Iterable[str] = (),
+    notes: Iterable[str] = (),
+) -> Verification:
+    """The time is the PDF's where a timestamp proves it: the PDF holds the digests of the decision and the evidence."""
+    several = len({check.fingerprint for check in signatures if check.fingerprint}) > 1
+    unchanged = all(file.unchanged for file in files)
+    signed = [check for check in signatures if check.fingerprint]
+    trusted = bool(signed) and all(check.trusted for check in signed) and not several
+    lead = next((check for check in signed if check.time_proven), (signed or signatures)[0])
+    problems = [problem for check in signatures for problem in check.problems]
+    problems += ["The files were signed with different keys."] if several else []
+    return Verification(
+        ok=unchanged and trusted and derivation in ("equal", "not_asked"),
+        unchanged=unchanged,
+        trusted=trusted,
+        derivation=derivation,
+        signer=lead.signer,
+        fingerprint=lead.fingerprint,
+        signed_at=lead.signed_at,
+        time_proven=lead.time_proven,
+        files=tuple(files),
+        problems=tuple(dict.fromkeys((*problems, *objections))),
+        notes=tuple(dict.fromkeys((*(note for check in signatures for note in check.notes), *notes))),
+    )
