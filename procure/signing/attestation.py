@@ -100,6 +100,8 @@ def _verify(document: dict[str, Any], trust: Trust) -> Attestation:
         return _rejected("The attestation has more than one signature, so one was added later.", signed=True)
     (entry,) = document["signatures"]
     carried = [x509.load_pem_x509_certificate(text.encode()) for text in entry["certificates"]]
+    if entry["certificates"] != [pem(link) for link in carried]:
+        raise ValueError("text beside a certificate")
     keyid = entry["keyid"]
     signature = Signature(keyid, _decoded(entry["sig"]).hex())
     envelope = Envelope(_decoded(document["payload"]), document["payloadType"], {keyid: signature})

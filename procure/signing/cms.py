@@ -11,6 +11,7 @@ from pyhanko.sign.validation.errors import SignatureValidationError
 from pyhanko.sign.validation.generic_cms import validate_sig_integrity
 
 _SAFE_DIGESTS = ("sha256", "sha384", "sha512")
+_VERSIONS = {"v1", "v3", "v4", "v5"}
 
 
 class SignedMessage:
@@ -21,6 +22,10 @@ class SignedMessage:
         self.length = len(message.dump())
         self._signed = message["content"]
         (self._signer,) = self._signed["signer_infos"]
+        announced = [algorithm["algorithm"].native for algorithm in self._signed["digest_algorithms"]]
+        versions = {self._signed["version"].native, self._signer["version"].native}
+        if self._signer["digest_algorithm"]["algorithm"].native not in announced or versions - _VERSIONS:
+            raise ValueError("damaged where the signature does not reach")
         self._certificates = extract_certificate_info(self._signed)
         self.certificate = x509.load_der_x509_certificate(self._certificates.signer_cert.dump())
         self.carried = [x509.load_der_x509_certificate(other.dump()) for other in self._certificates.other_certs]

@@ -22,9 +22,11 @@ TYPES = "http://schemas.openxmlformats.org/package/2006/content-types"
 RELATIONSHIPS = "http://schemas.openxmlformats.org/package/2006/relationships"
 _MOST_PARTS = 5000
 _LARGEST_PARSED_PART = 4 * MEBIBYTE
-_LOCAL_HEADER = struct.Struct("<26xHH")
+_LOCAL_HEADER = struct.Struct("<8xH4xIIIHH")
 _END_RECORD = 22
 _LONGEST_DESCRIPTOR = 24
+_SIZES_FOLLOW = 8
+_ZIP64 = 0xFFFFFFFF
 
 
 class Package:
@@ -87,19 +89,22 @@ class Package:
         ]
         if odd:
             found.append(f"The workbook holds entries that are not parts: {listed(odd)}.")
-        if self._has_stray_bytes():
-            found.append("The workbook holds bytes that belong to none of its parts.")
+        if self._strays_from_index():
+            found.append("The workbook holds bytes that its zip index does not account for.")
         return found
 
-    def _has_stray_bytes(self) -> bool:
+    def _strays_from_index(self) -> bool:
         """A program that reads the zip from its start, not from its index, could find other parts there."""
         position, slack = 0, 0
         for entry in sorted(self._entries, key=lambda entry: entry.header_offset):
             if not 0 <= entry.header_offset - position <= slack:
                 return True
-            header = _LOCAL_HEADER.size + sum(_LOCAL_HEADER.unpack_from(self._data, entry.header_offset))
-            position = entry.header_offset + header + entry.compress_size
-            slack = _LONGEST_DESCRIPTOR if entry.flag_bits & 8 else 0
+            method, *sums, name_length, extra_length = _LOCAL_HEADER.unpack_from(self._data, entry.header_offset)
+            position = entry.header_offset + _LOCAL_HEADER.size + name_length + extra_length + entry.compress_size
+            slack = _LONGEST_DESCRIPTOR if entry.flag_bits & _SIZES_FOLLOW else 0
+            agrees = slack or sums in ([entry.CRC, entry.compress_size, entry.file_size], [entry.CRC, _ZIP64, _ZIP64])
+            if method != entry.compress_type or not agrees:
+                return True
         ends_with_index = self._data[-_END_RECORD:].startswith(b"PK\5\6")
         return not (0 <= self._zip.start_dir - position <= slack and ends_with_index)
 

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import re
 from collections.abc import Iterable
 from datetime import datetime
 
@@ -35,7 +36,11 @@ _SIGNED = {
     "idSignedProperties": "ds:Object/xd:QualifyingProperties/xd:SignedProperties",
 }
 _LAYOUT = [f"{{{_DSIG}}}{tag}" for tag in ("SignedInfo", "SignatureValue", "KeyInfo", "Object", "Object", "Object")]
-# Office's schema requires a description of the signer's screen and software. These are blank, not measured.
+_UNSIGNED = {f"{{{_DSIG}}}{tag}" for tag in ("SignatureValue", "KeyInfo", "X509Data", "X509Certificate")} | {
+    f"{{{_XADES}}}{tag}"
+    for tag in ("UnsignedProperties", "UnsignedSignatureProperties", "CertificateValues", "EncapsulatedX509Certificate")
+}
+# Excel records the signer's screen and software here. Neither is known, so they are left blank.
 _OFFICE_DETAILS = {
     "SetupID": "",
     "SignatureText": "",
@@ -82,16 +87,19 @@ def write_signature(references: Iterable[Element], signer: Signer, signed_at: da
     time = write_moment(signed_at)
     stated_time = _mdssi.SignatureTime(_mdssi.Format("YYYY-MM-DDThh:mm:ssTZD"), _mdssi.Value(time))
     details = _office.SignatureInfoV1(*(_office(tag, text) for tag, text in _OFFICE_DETAILS.items()))
-    carried = (_ds.X509Certificate(_base64(der(link))) for link in (signer.certificate, *signer.chain))
+    qualifying = _xd.QualifyingProperties(_signed_properties(signer, time), Target=f"#{_SIGNATURE_ID}")
+    if signer.chain:
+        chain = _xd.CertificateValues(*(_xd.EncapsulatedX509Certificate(_base64(der(link))) for link in signer.chain))
+        qualifying.append(_xd.UnsignedProperties(_xd.UnsignedSignatureProperties(chain)))
     info = _ds.SignedInfo(_ds.CanonicalizationMethod(Algorithm=_C14N), _ds.SignatureMethod(Algorithm=_RSA_SHA256))
     value = _ds.SignatureValue()
     root = _ds.Signature(
         info,
         value,
-        _ds.KeyInfo(_ds.X509Data(*carried)),
+        _ds.KeyInfo(_ds.X509Data(_ds.X509Certificate(_base64(der(signer.certificate))))),
         _ds.Object(_ds.Manifest(*references), _property("idSignatureTime", stated_time), Id="idPackageObject"),
         _ds.Object(_property("idOfficeV1Details", details), Id="idOfficeObject"),
-        _ds.Object(_xd.QualifyingProperties(_signed_properties(signer, time), Target=f"#{_SIGNATURE_ID}")),
+        _ds.Object(qualifying),
         Id=_SIGNATURE_ID,
     )
     for name in _SIGNED:
@@ -112,16 +120,19 @@ class XmlSignature:
 
     def __init__(self, root: Element) -> None:
         ids = [element.get("Id") for element in root.iterfind(".//*[@Id]")]
-        wrappers = (_one(root, "ds:Object[3]"), _one(root, "ds:Object/xd:QualifyingProperties"))
+        (qualifying,) = _one(root, "ds:Object[3]")
+        unsigned = [
+            element
+            for branch in (_one(root, "ds:SignatureValue"), _one(root, "ds:KeyInfo"), *qualifying[1:])
+            for element in branch.iter()
+        ]
         if (root.tag, root.get("Id")) != (f"{{{_DSIG}}}Signature", _SIGNATURE_ID) or len(ids) != len(set(ids)):
             raise ValueError("not one signature")
-        if [child.tag for child in root] != _LAYOUT or any(len(wrapper) != 1 for wrapper in wrappers):
+        if [child.tag for child in root] != _LAYOUT or any(element.tag not in _UNSIGNED for element in unsigned):
             raise ValueError("unknown layout")
         self._root = root
-        self.certificate, *self.carried = (
-            x509.load_der_x509_certificate(base64.b64decode(element.text or ""))
-            for element in root.iterfind("ds:KeyInfo/ds:X509Data/ds:X509Certificate", _PREFIXES)
-        )
+        self.certificate = _certificate(_one(root, "ds:KeyInfo/ds:X509Data/ds:X509Certificate"))
+        self.carried = list(map(_certificate, qualifying.iterfind(".//xd:EncapsulatedX509Certificate", _PREFIXES)))
         package = _signed_element(root, "idPackageObject")
         self.digests = digests_by_uri(package.iterfind("ds:Manifest/ds:Reference", _PREFIXES))
         self.signed_at = read_moment(_text(package, ".//mdssi:SignatureTime/mdssi:Value"))
@@ -146,8 +157,9 @@ class XmlSignature:
 
 def _signed_properties(signer: Signer, time: str) -> Element:
     certificate = signer.certificate
+    name = certificate.issuer.rfc4514_string({x509.NameOID.EMAIL_ADDRESS: "E"})
     issuer = _xd.IssuerSerial(
-        _ds.X509IssuerName(certificate.issuer.rfc4514_string({x509.NameOID.EMAIL_ADDRESS: "E"})),
+        _ds.X509IssuerName(re.sub(r"[\x00-\x1f]", lambda control: f"\\{ord(control[0]):02X}", name)),
         _ds.X509SerialNumber(str(certificate.serial_number)),
     )
     properties = _xd.SignedSignatureProperties(
@@ -160,6 +172,10 @@ def _signed_properties(signer: Signer, time: str) -> Element:
 
 def _property(name: str, content: Element) -> Element:
     return _ds.SignatureProperties(_ds.SignatureProperty(content, Id=name, Target=f"#{_SIGNATURE_ID}"))
+
+
+def _certificate(element: Element) -> x509.Certificate:
+    return x509.load_der_x509_certificate(base64.b64decode(element.text or ""))
 
 
 def _signed_element(root: Element, name: str) -> Element:
