@@ -1,6 +1,7 @@
 """Which fields a claim states, and which of them apply to it."""
 
 import math
+import re
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ _SHARED_SECTIONS = attrgetter(*(section for section in _SECTIONS if section not 
 _LOOSE_VALUES = attrgetter("run_date", "run_status", "notes")
 _MOST_KNOWN = 10_000
 _JUDGED_NAMES = ("judge", "model_graded", "model-graded", "llm-rubric", "llm_rubric", "g-eval", "llm_grade")
+_NO_JUDGE = re.compile(r"\b(?:no|not|non|without)[\s_-]+(?:(?:an?|llm|model)[\s_-]+)*judge|judge[\s_-]?(?:free|less)")
 _LIKELIHOOD_NAMES = ("log_likelihood", "loglikelihood", "log-likelihood", "log likelihood", "logprob")
 _ONLY_WITH_A_SCORE = frozenset({"result.metric", "result.unit", "result.n", "scorer.name", "scorer.version"})
 
@@ -74,8 +76,9 @@ def profile_of(case: Case) -> Profile:
         stated=_stated_fields(claim),
         agentic=bool(claim.protocol.tools or claim.model.scaffold or (suite and suite.spec.protocol.tools)),
         judged=bool(
-            (claim.scorer.judge is not None and claim.scorer.judge.model_fields_set)
-            or (scorer_name and any(name in scorer_name for name in _JUDGED_NAMES))
+            claim.scorer.method == "judge"
+            or any(value is not None for _, value in claim.scorer.judge or ())
+            or (scorer_name and any(name in _NO_JUDGE.sub("", scorer_name) for name in _JUDGED_NAMES))
             or (suite and suite.spec.scorer.judge)
         ),
         # Every suite generates text, so against one this excuses nothing.

@@ -5,12 +5,12 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import product
 from typing import NamedTuple
 
 from procure.checks.case import Case
-from procure.checks.names import metric_key, model_key, name_key
+from procure.checks.names import metric_key, model_key, name_key, organisation_key
 from procure.contract.finding import Concern
 from procure.contract.policy import Rules
 from procure.contract.wording import percent, some
@@ -23,7 +23,7 @@ _REMEDY = "Ask which set-up the offer matches. Both claims stay on record."
 
 Party = str | None
 Scope = tuple[str | None, ...]
-"""Model version and data split. A claim that leaves one unstated may be about any."""
+"""Dated snapshot, model version and data split. A claim that leaves one unstated may be about any."""
 
 
 class Standing(NamedTuple):
@@ -81,7 +81,7 @@ def _subject(case: Case) -> tuple[object, ...] | None:
     metric = metric_key(result.metric) if result.metric else "accuracy" if case.marks else None
     # A unit is part of the metric: perplexity per token is not perplexity per word.
     scale = "share" if case.marks or result.unit in ("proportion", "percent") else (result.unit, result.bounds)
-    return model_key(model.name), name_key(name.rpartition("/")[2]), benchmark.subset, metric, scale
+    return model_key(model.name)[0], name_key(name.rpartition("/")[2]), benchmark.subset, metric, scale
 
 
 def _share(case: Case) -> float | None:
@@ -97,23 +97,32 @@ def _member(case: Case, position: int) -> tuple[Party, Scope, _Point | None]:
     claim, share = case.claim, _share(case)
     who = claim.reporter.organization or case.filed.vendor
     point = None if share is None else _Point(share, position)
-    return who and name_key(who), (claim.model.version, claim.benchmark.split), point
+    return who and organisation_key(who), _scope(claim.model.name, claim.model.version, claim.benchmark.split), point
+
+
+@lru_cache(maxsize=4096)
+def _scope(model: str | None, version: str | None, split: str | None) -> Scope:
+    snapshot = model_key(model or "")[1]
+    return snapshot, name_key(version) if version else snapshot, split and name_key(split)
 
 
 def _by_pairs(cases: Sequence[Case], positions: list[int], rules: Rules) -> Iterator[tuple[int, Standing]]:
     """Most groups are two or three claims, for which this is the quicker way."""
     members = {position: _member(cases[position], position) for position in positions}
-    for position, (party, (version, split), point) in members.items():
+    for position, (party, scope, point) in members.items():
         size, second_party = 0, False
         rivals: tuple[list[_Point], list[_Point]] = ([], [])
-        for other, (other_party, (other_version, other_split), other_point) in members.items():
-            apart = (version and other_version not in (None, version)) or (split and other_split not in (None, split))
-            if other != position and not apart:
+        for other, (other_party, other_scope, other_point) in members.items():
+            if other != position and (scope == other_scope or _may_be_the_same(scope, other_scope)):
                 is_second = party is not None and other_party not in (None, party)
                 size, second_party = size + 1, second_party or is_second
                 if other_point:
                     rivals[is_second].append(other_point)
         yield position, _with_gaps(size, second_party, point, rivals, cases, rules)
+
+
+def _may_be_the_same(first: Scope, second: Scope) -> bool:
+    return all(one is None or other in (None, one) for one, other in zip(first, second, strict=True))
 
 
 def _by_pools(cases: Sequence[Case], positions: list[int], rules: Rules) -> Iterator[tuple[int, Standing]]:
@@ -122,8 +131,8 @@ def _by_pools(cases: Sequence[Case], positions: list[int], rules: Rules) -> Iter
         party, scope, point = _member(cases[position], position)
         members[party, scope][position] = point
     pools: dict[Scope, _Pool] = defaultdict(_Pool)
-    for (party, (version, split)), points in members.items():
-        for scope in product((version, _ANY), (split, _ANY)):
+    for (party, own_scope), points in members.items():
+        for scope in product(*((part, _ANY) for part in own_scope)):
             pools[scope].add(party, len(points), [point for point in points.values() if point])
     for (party, own_scope), points in members.items():
         scopes = product(*((part, None) if part else (_ANY,) for part in own_scope))

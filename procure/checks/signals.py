@@ -46,6 +46,6 @@ def _provenance(reporter: str | None, relationship: str | None, second_party: bo
     return Provenance(reporter=reporter, relationship=relationship, second_party=second_party)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=65_536)
 def _comparability(compared_with: int, largest_gap: float | None, divergent: bool) -> Comparability:
     return Comparability(compared_with=compared_with, largest_gap=largest_gap, divergent=divergent)

@@ -189,6 +189,7 @@ def _subject(frozen: bytes, origin: _Origin) -> _Subject:
         "benchmark.split": None if of_a_leaderboard else data.get("hf_split"),
         # Converters put either the dataset's size or the run's in samples_number. Only the ids tell which.
         "benchmark.size": size if size and 0 < ids < size else None,
+        "scorer.method": "judge" if config.get("llm_scoring") else None,
         "scorer.judge": _judge(mapping(config, "llm_scoring")),
         "result.metric": first(config.get("metric_name"), *described),
         "result.unit": config.get("metric_unit"),

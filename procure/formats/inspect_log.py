@@ -196,6 +196,7 @@ class _Log:
         ]
         rubric = "\n\n".join(params[key] for key in ("template", "instructions") if isinstance(params.get(key), str))
         return {
+            "scorer.method": "judge",
             "scorer.judge.model": ", ".join(models),
             "scorer.judge.version": agreed(snapshot_of(served) for _, served in graders),
             "scorer.judge.prompt": rubric or None,

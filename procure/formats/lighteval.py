@@ -10,7 +10,7 @@ from procure.formats.base import Fields, Found, ResultFile
 from procure.formats.companions import LM_EVAL_STAMP
 from procure.formats.credentials import without_secrets
 from procure.formats.generation import settings_in
-from procure.formats.loose import agreed, finite, first, listed, mapping, mappings, moment, text, whole
+from procure.formats.loose import finite, first, listed, mapping, mappings, moment, shared_by, text, whole
 from procure.formats.marks import share_unit
 
 _SHARES = ("acc", "acc_norm", "em", "qem", "pem", "pqem", "extractive_match", "exact_match")
@@ -136,9 +136,12 @@ def _items_run(config: dict[str, Any], cap: int | None) -> int | None:
 
 def _average(parts: list[Fields], key: _Key) -> Fields:
     """An unweighted mean has no n of its own, and lighteval's stderr for it is only the mean of its tasks'."""
-    paths = dict.fromkeys(path for fields in parts for path in fields)
-    shared = {path: agreed(fields.get(path) for fields in parts) for path in paths}
-    return shared | {"benchmark.name": key.task, "benchmark.subset": None, "benchmark.size": None, "result.n": None}
+    return shared_by(parts) | {
+        "benchmark.name": key.task,
+        "benchmark.subset": None,
+        "benchmark.size": None,
+        "result.n": None,
+    }
 
 
 def _cap(document: dict[str, Any], fields: Fields) -> list[Concern]:

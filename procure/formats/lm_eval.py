@@ -12,7 +12,7 @@ from procure.formats.credentials import without_secrets
 from procure.formats.exported import labelled_fields
 from procure.formats.generation import not_applied, settings_in
 from procure.formats.lm_eval_samples import TaskSamples, samples_of_task
-from procure.formats.loose import agreed, finite, first, listed, mapping, mappings, moment, text, whole
+from procure.formats.loose import agreed, finite, first, listed, mapping, mappings, moment, shared_by, text, whole
 from procure.formats.marks import marked, share_unit, unit_shown_by
 
 _NOT_METRICS = ("alias", "name", "samples", "sample_len", "sample_count")
@@ -64,14 +64,13 @@ class _Run:
             yield self._filed(task, key, fields | own, samples=samples, concerns=concerns)
 
     def group_claims(self, group: str) -> Iterator[Found]:
-        """A group's own settings can be wrong, so it has those on which its tasks agree."""
-        tasks = self._tasks_in(group)
-        set_ups = [self._set_up(task, None) for task in tasks]
-        paths = dict.fromkeys(path for fields, _ in set_ups for path in fields)
-        shared = {path: agreed(fields.get(path) for fields, _ in set_ups) for path in paths}
-        concerns = list(dict.fromkeys(concern for _, found in set_ups for concern in found))
+        """A group's own settings can be wrong, so each score has those on which the tasks behind it agree."""
+        set_ups = {task: self._set_up(task, None) for task in self._tasks_in(group)}
         for key in self.scores[group]:
-            counted = [task for task in tasks if key in self.scores.get(task, ())]
+            counted = [task for task in set_ups if key in self.scores.get(task, ())]
+            parts = [set_ups[task] for task in counted or set_ups]
+            shared = shared_by([fields for fields, _ in parts])
+            concerns = list(dict.fromkeys(concern for _, found in parts for concern in found))
             n, size = (self._total(counted, kind) for kind in ("effective", "original"))
             own = self._score(group, key) | {
                 "benchmark.name": group,

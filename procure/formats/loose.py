@@ -84,6 +84,11 @@ def agreed(values: Iterable[Value]) -> Value | None:
     return value if all(other == value for other in remaining) else None
 
 
+def shared_by(parts: list[dict[str, Any]]) -> dict[str, Any]:
+    """An aggregate's fields: those on which all its parts agree."""
+    return {path: agreed(part.get(path) for part in parts) for path in parts[0]} if parts else {}
+
+
 def snapshot_of(model: str | None) -> str | None:
     """The date in a name such as `model-2026-01-31`."""
     return found[1] if model and (found := _SNAPSHOT.search(model)) else None

@@ -124,9 +124,8 @@ class _Output:
         fallback = of_the_tests or mapping(self._config, "defaultTest", "options").get("provider")
         judges = [next(_providers(assertion.get("provider") or fallback), {}).get("id") for assertion in judged]
         rubrics = dict.fromkeys(assertion["value"] for assertion in judged if text(assertion.get("value")))
-        # A judge with no name is still a judge, so the key is there even when its value is not.
         model = without_secrets(", ".join(sorted(set(map(str, judges))))) if all(judges) else None
-        return {"scorer.judge": {"model": model, "prompt": "\n\n".join(rubrics)}}
+        return {"scorer.method": "judge", "scorer.judge": {"model": model, "prompt": "\n\n".join(rubrics)}}
 
 
 def _in_table_order(entry: tuple[_Column, list[Row]]) -> int:

@@ -3,7 +3,7 @@ import json
 import pytest
 
 import procure
-from procure.catalog.hub_benchmarks import import_suite
+from procure import import_suite
 from procure.contract.prompts import messages_for
 from tests.formats.logs import lines
 

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import procure
+from procure import export, export_suite
 from procure.formats.exports.standalone_marking import passes
 from procure.formats.reading import read_results
-from procure.workflows.export import export, export_suite
 from tests.formats import logs
 from tests.formats.logs import claims_in, concerns_of, only_claim
 from tests.support.builders import AS_OF, claim_for, locked_suite, submission, sum_tasks, write_json

@@ -11,11 +11,13 @@ from procure.formats.reading import read_results
 from tests.support.builders import AS_OF
 
 FORMATS = ("csv", "eee", "helm", "hf", "inspect", "lighteval", "lm_eval", "promptfoo")
-# Null in the manifest, but recorded: in the logged requests, and as the sum over a group's tasks.
+# Null in the manifest, but recorded: in the logged requests, and by the tasks behind a group's score.
 RECORDED_ELSEWHERE = {
-    ("epochs3_graded", "theory_of_mind"): {"max_tokens": 4096},
-    ("r_vitals", "simple-addition"): {"max_tokens": 4096},
+    ("epochs3_graded", "accuracy"): {"max_tokens": 4096},
+    ("r_vitals", "accuracy"): {"max_tokens": 4096},
     ("v04_mmlu_groups", "mmlu"): {"n": 14042},
+    ("v0413_group_limit", "micro_f1,none"): {"temperature": 0, "max_tokens": 48},
+    ("v0413_group_limit", "macro_f1,none"): {"temperature": 0, "max_tokens": 48},
 }
 
 
@@ -40,7 +42,8 @@ def test_every_expected_result_is_read(folder, format):
     for entry in entries(folder, format):
         claims = [filed.claim for filed in read_results(folder / entry["path"]).claims]
         for expected in entry["expect"]["results"]:
-            expected |= RECORDED_ELSEWHERE.get((entry["path"].split("/")[1], expected["task"]), {})
+            for name in (expected["task"], expected["metric"]):
+                expected |= RECORDED_ELSEWHERE.get((entry["path"].split("/")[1], name), {})
             stderr = expected["stderr"] if isinstance(expected["stderr"], float) else None
             model = expected.get("model", entry["expect"]["model"])
             wanted = (model, float(expected["score"]), expected["n"], expected["temperature"], expected["max_tokens"])

@@ -193,3 +193,15 @@ def test_of_two_copies_the_one_with_its_samples_counts(tmp_path):
     results = logs.write_lm_eval(tmp_path / "full", logs.lm_eval_results(), [logs.lm_eval_row(0)])
     (tmp_path / "headline.json").write_bytes(results.read_bytes())
     assert only_claim(tmp_path).source.path == str(results)
+
+
+@pytest.mark.parametrize(
+    ("scorer", "judged"),
+    [({"name": "numeric (no judge)"}, False), ({"name": "LLM judge"}, True), ({"method": "judge"}, True)],
+)
+def test_whether_a_claim_is_judged_survives_an_export(scorer, judged, tmp_path):
+    given_claim = {"claims": [{"model": {"name": "a"}, "scorer": scorer, "result": {"score": 1}}]}
+    procure.export(given_claim, tmp_path, to="eee")
+    for results in (given_claim, tmp_path):
+        (checked,) = procure.check(results, as_of=AS_OF).claims
+        assert any(finding.code == "unpinned_judge" for finding in checked.findings) == judged

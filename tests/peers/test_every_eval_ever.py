@@ -2,8 +2,8 @@ import json
 
 import pytest
 
+from procure import export
 from procure.formats.reading import read_results
-from procure.workflows.export import export
 from tests.support.builders import claim_for, submission
 
 pytestmark = pytest.mark.peer

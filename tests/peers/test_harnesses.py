@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 
 import procure
+from procure import export_suite
 from procure.contract.prompts import messages_for, render_input
 from procure.formats.reading import read_results
-from procure.workflows.export import export_suite
 from tests.peers.replay import replaying
 from tests.support.builders import found, locked_suite, sum_tasks
 
