@@ -1,7 +1,6 @@
 """A run's claim as bytes, a sample at a time: a large run cannot afford several copies of its text."""
 
 import hashlib
-import io
 import json
 from collections.abc import Iterator
 from functools import cache
@@ -21,18 +20,16 @@ def claim_digest(claim: Claim) -> str:
     return f"sha256:{digest.hexdigest()}"
 
 
-def file_content(submission: Submission) -> bytes:
+def file_content(submission: Submission) -> Iterator[bytes]:
     """For one claim: its settings indented for reading, then one sample to a line."""
     [claim] = submission.claims
     document = submission.model_dump(mode="json", exclude_none=True, exclude={"claims": {0: {"samples"}}})
     document["claims"][0]["samples"] = []
     before, _, after = json.dumps(document, indent=2, ensure_ascii=False).encode().rpartition(b"[]")
-    content = io.BytesIO()
-    content.write(before + b"[")
+    yield before + b"["
     for position, line in enumerate(_sample_lines(claim)):
-        content.write((b",\n        " if position else b"\n        ") + line)
-    content.write(b"\n      ]" + after + b"\n")
-    return content.getvalue()
+        yield (b",\n        " if position else b"\n        ") + line
+    yield b"\n      ]" + after + b"\n"
 
 
 def _sample_lines(claim: Claim) -> Iterator[bytes]:
