@@ -21,6 +21,7 @@ _BLANK = b"\xef\xbb\xbf\xff\xfe\0 \t\r\n"
 _JSON_START = re.compile(rb'\{|\[\s*(?:[\[\]{"]|$)')
 _YAML_START = re.compile(r"(?:\s*+(?:#.*+|---|%YAML.*+)\n)*+\s*+(?:- |[\w-]++:(?: [^,;\t\n]*+)?\n)")
 _FRONT_MATTER = re.compile(r"\s*+---[ \t]*\n(.*?\n)---[ \t]*(?:\n|\Z)", re.S)
+_FORM_SHEET = re.compile(rb"""<(?:\w+:)?sheet\s[^<>]*?\bname=["']procure-form["']""")
 _TABLES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xls")
 _JSON = (".json", ".jsonl", ".ndjson")
 _YAML = (".yaml", ".yml")
@@ -109,6 +110,8 @@ def _zipped(file: InputFile, data: bytes) -> "Detected | Archive":
 
     archive = Archive(data, file.path, file.archive)
     if "xl/workbook.xml" in archive:
+        if _FORM_SHEET.search(archive.read("xl/workbook.xml")):
+            return Detected("procure.form/1", "registry:read_form", None)
         return Detected("table", "table:read_table", None)
     if "[Content_Types].xml" in archive or "mimetype" in archive:
         advice = "Save its table as .xlsx or CSV."

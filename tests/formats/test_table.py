@@ -1,6 +1,8 @@
 import openpyxl
 import pytest
 
+from procure.files.inputs import MemoryFile
+from procure.formats.detection import detect
 from procure.formats.reading import read_results
 from tests.formats.logs import claims_in, only_claim, only_error
 
@@ -141,3 +143,12 @@ def test_a_merged_cell_holds_for_each_of_its_rows(tmp_path):
 def test_a_version_with_no_model_beside_it_is_not_the_model_s(table):
     claim = only_claim(table("Task,Version,Metric,Value,Stderr\nsums,3,acc,0.5,0.1\n")).claim
     assert (claim.benchmark.name, claim.model.version, claim.result.stderr) == ("sums", None, 0.1)
+
+
+@pytest.mark.parametrize(("sheet", "format"), [("procure-form", "procure.form/1"), ("procure-forms", "table")])
+def test_a_response_form_is_told_by_its_sheet(sheet, format, tmp_path):
+    book = openpyxl.Workbook()
+    book.create_sheet(sheet).sheet_state = "veryHidden"
+    book.save(tmp_path / "bid.xlsx")
+    data = (tmp_path / "bid.xlsx").read_bytes()
+    assert detect(MemoryFile("bid.xlsx", data), data).format == format
