@@ -9,6 +9,7 @@ from procure.analysis.methods import choose, is_eligible, is_within_margin, poin
 from procure.analysis.rule_text import cost_name
 from procure.analysis.standing import Standing
 from procure.contract.decision import Obstacle
+from procure.contract.finding import Finding
 from procure.contract.wording import count, field_name, money, percent, points, some, told_apart
 
 
@@ -71,7 +72,7 @@ def outcome_of(bid: Bid, contest: Contest, winner: Standing | None) -> str:
     if not bid.comparable:
         blocking = [finding for finding in bid.findings if finding.severity == "blocking"]
         missing = [field_name(finding.field or "") for finding in blocking if finding.code == "missing_field"]
-        others = [finding.message for finding in blocking if finding.code != "missing_field"]
+        others = [_in_plain_words(finding) for finding in blocking if finding.code != "missing_field"]
         reasons = [*others[:2], *([f"It does not state {some(missing, 4)}."] if missing else [])]
         more = (
             f" There {'is' if len(others) == 3 else 'are'} {count(len(others) - 2, 'more reason')}."
@@ -97,6 +98,13 @@ def outcome_of(bid: Bid, contest: Contest, winner: Standing | None) -> str:
     if standing in contest.choice.level:
         return "It is level with the recommended bid, and lost the tie-break."
     return _why_behind(standing, winner, contest)
+
+
+def _in_plain_words(finding: Finding) -> str:
+    path, message = finding.field or "", finding.message.replace('"provider_default"', "the provider's default")
+    return (
+        f"Its {field_name(path)}{message.removeprefix(path)}" if path and message.startswith(f"{path} is ") else message
+    )
 
 
 def _why_behind(standing: Standing, winner: Standing, contest: Contest) -> str:

@@ -46,7 +46,7 @@ def recommend(
         key=lambda pair: (pair.b == winner.label or not pair.separated, _room_above(pair, winner.label)),
         default=None,
     )
-    model = f" for {shorten(bid.model, 120)}" if bid.model and bid.model != bid.vendor else ""
+    model = f" ({shorten(bid.model, 120)})" if bid.model and bid.model != bid.vendor else ""
     headline = f"Award to {shorten(bid.vendor, 200)}{model}."
     why = _why(contest, winner, alone=not rivals)
     value = _value(contest, winner, strongest) if strongest else None
@@ -60,6 +60,8 @@ def recommend(
             f"With only {count(clusters, 'independent task or cluster', 'independent tasks or clusters')},"
             " resampling says little."
         )
+    if not rivals:
+        holds = f"No other bid is eligible, so this says nothing of how good it is. {holds}"
     certainty = f"{_quality_gap(doubt, winner.label)} {holds}" if doubt else holds
     basis = f"Its score is {_SCORES[winner.evidence]}; its cost is {_COSTS[_cost_level(contest, winner)]}."
     return Recommendation(

@@ -45,9 +45,14 @@ def amount(value: Decimal | None, currency: str | None) -> str:
     return "unknown" if value is None else money(value, currency)
 
 
-def cost_per_success(figures: Figures) -> str:
+def cost_per_success(figures: Figures, understood: str | None = None) -> str:
+    """`understood` is a currency that a heading already names."""
     undefined = figures.cost_per_success is None and figures.cost_per_task is not None
-    return "undefined" if undefined else amount(figures.cost_per_success, figures.currency)
+    return (
+        "undefined"
+        if undefined
+        else amount(figures.cost_per_success, None if figures.currency == understood else figures.currency)
+    )
 
 
 def cost_interval(figures: Figures) -> str:

@@ -37,5 +37,6 @@ def fitted(text: str, columns: int) -> str:
 
 def _width(text: str) -> float:
     return sum(
-        1.9 if unicodedata.east_asian_width(letter) in "WF" else 1.25 if letter.isupper() else 1 for letter in text
+        1.9 if unicodedata.east_asian_width(letter) in "WF" or letter in "MW" else 1.25 if letter.isupper() else 1
+        for letter in text
     )

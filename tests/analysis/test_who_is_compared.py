@@ -21,7 +21,7 @@ def test_a_non_comparable_bid_keeps_its_figures_but_is_never_ranked(suite):
         Decimal("0.0024"),
         None,
     )
-    assert "generation.temperature is 1" in left_out.outcome
+    assert "Its temperature is 1" in left_out.outcome
     assert left_out.replication.cost == Decimal("0.0024")
 
 

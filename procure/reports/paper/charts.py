@@ -1,6 +1,7 @@
 """The report's charts."""
 
 import math
+import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -47,7 +48,7 @@ def score_charts(decision: Decision) -> Iterator[Markup]:
                 drawing.text(x(limit), bottom + 21 if crowded else y, words, "middle", size=9, colour=SOFT)
         for row, bid in enumerate(bids):
             y, (low, high) = 30 + 21 * row, bid.overall.interval or (0, 0)
-            drawing.text(x(0) - 12, y, fitted(bid.label, 29), "end", bold=bid is decision.winner)
+            drawing.text(x(0) - 12, y, _name(bid, decision, 29), "end", bold=bid is decision.winner)
             drawing.line(x(low), y, x(high), y, INK, 1.4)
             for end in (low, high):
                 drawing.line(x(end), y - 4, x(end), y + 4, INK, 1.2)
@@ -98,7 +99,10 @@ def frontier_chart(decision: Decision) -> Markup | None:
 def disclosure_charts(decision: Decision, suite: SuiteSummary) -> Iterator[Markup]:
     for bids in _chunks([bid for bid in decision.candidates if suite.name in bid.suites], 20):
         grids = [bid.suites[suite.name].disclosure for bid in bids]
-        step, top = min(100, (WIDTH - 240) / len(bids)), 24 if len(bids) <= 4 else 96
+        step, top = (
+            min(100, (WIDTH - 240) / len(bids)),
+            24 if len(bids) <= 4 else 16 + 4.4 * max(len(_name(bid, decision, 19)) for bid in bids),
+        )
         bottom = top + 13.5 * len(grids[0])
         drawing = Drawing(f"Which facts each bid disclosed on {suite.name}", bottom + 26)
         for row, path in enumerate(grids[0]):
@@ -112,9 +116,9 @@ def disclosure_charts(decision: Decision, suite: SuiteSummary) -> Iterator[Marku
         for column, bid in enumerate(bids):
             x = 180 + step * (column + 0.5)
             if len(bids) <= 4:
-                drawing.text(x, top - 11, fitted(bid.label, 17), "middle", size=9.5)
+                drawing.text(x, top - 11, _name(bid, decision, 17), "middle", size=9.5)
             else:
-                drawing.text(x, top - 6, fitted(bid.label, 19), size=9, turn=-55)
+                drawing.text(x, top - 6, _name(bid, decision, 19), size=9, turn=-55)
         drawing.legend(bottom + 16, [(mark, state.replace("_", " ")) for state, mark in _DISCLOSED.items()])
         drawing.text(WIDTH, bottom + 16, "Bold: required by the policy", "end", size=9.5, colour=SOFT)
         yield drawing.svg()
@@ -139,7 +143,7 @@ def slice_charts(decision: Decision, suite: SuiteSummary) -> Iterator[Markup]:
                     drawing.box(left, y - 5, 56 * part.score, 10, INK if weakest else "#8fa3b8")
                     drawing.text(left + 60, y, percent(part.score, 0), size=9.5, bold=weakest)
             for row, bid in enumerate(bids):
-                drawing.text(160, 37 + 18 * row, f"{fitted(bid.label, 22)} [{notes[bid.label]}]", "end", size=10)
+                drawing.text(160, 37 + 18 * row, f"{_name(bid, decision, 22)} [{notes[bid.label]}]", "end", size=10)
             yield drawing.svg()
 
 
@@ -154,7 +158,7 @@ def _plot_bids(
         drawing.line(px, y(low), px, y(high), WASH, 1.6)
     for bid, (px, py) in zip(bids, places, strict=True):
         drawing.mark(px, py, _mark(bid, decision), 3.8)
-        words = f"{fitted(bid.label, 22)} [{notes[bid.label]}]" if len(bids) <= 6 else f"[{notes[bid.label]}]"
+        words = f"{_name(bid, decision, 22)} [{notes[bid.label]}]" if len(bids) <= 6 else f"[{notes[bid.label]}]"
         width = 6 * len(words)
         spots = [
             (left, py + rise)
@@ -179,6 +183,15 @@ def _plot_bids(
             size=10,
             bold=bid is decision.winner,
         )
+
+
+def _name(bid: Candidate, decision: Decision, columns: int) -> str:
+    """Text in a drawing is set letter by letter, which would garble a joined or right-to-left script."""
+    shaped = any(
+        unicodedata.category(letter)[0] == "M" or unicodedata.bidirectional(letter) in ("R", "AL")
+        for letter in bid.label
+    )
+    return f"Bid {view.note_numbers(decision)[bid.label]}" if shaped else fitted(bid.label, columns)
 
 
 def _log_ticks(low: float, high: float) -> list[float]:

@@ -21,10 +21,17 @@ class Room:
     bids: int
     left_out: int
     caveats: int
-    tight: bool = False
+    spacing: str = "normal"
 
 
-ROOMS = (Room(8, 4, 3), Room(6, 3, 2), Room(6, 3, 1, tight=True), Room(4, 2, 1, tight=True), Room(2, 1, 0, tight=True))
+ROOMS = (
+    Room(8, 4, 3, "roomy"),
+    Room(8, 4, 3),
+    Room(6, 3, 2),
+    Room(6, 3, 1, "tight"),
+    Room(4, 2, 1, "tight"),
+    Room(2, 1, 0, "tight"),
+)
 
 
 def render_page(
@@ -50,7 +57,7 @@ def render_page(
         method=method_text.METHOD,
         glossary=method_text.GLOSSARY,
         page_one_only=page_one_only,
-        tight=room.tight,
+        spacing=room.spacing,
         front_bids=_with_the_winner(comparable, decision.winner, room.bids),
         more_bids=len(comparable[room.bids :]),
         front_left_out=left_out[: room.left_out],

@@ -1,11 +1,12 @@
 """The workbook's reported sheets."""
 
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from decimal import Decimal
 
 from openpyxl import Workbook
 from openpyxl.chart import BarChart, Reference
+from openpyxl.chart.data_source import AxDataSource, StrRef
 
 from procure.contract.cover import Cover
 from procure.contract.decision import Candidate, Decision, SuiteResult
@@ -18,9 +19,10 @@ from procure.reports.workbook.sheet import COUNT, INK, MONEY, P_VALUE, PERCENT, 
 from procure.reports.workbook.what_if import fill_what_if
 
 _BID, _SUITE = Column("Bid", 28), Column("Suite", 18)
-_INTERVAL = (Column("95% low", 10, PERCENT), Column("95% high", 10, PERCENT))
-_RANKS = (Column("Best rank", 8), Column("Worst rank", 8))
+_INTERVAL = (Column("95% low", 12, PERCENT), Column("95% high", 12, PERCENT))
+_RANKS = (Column("Best rank", 11, "0"), Column("Worst rank", 11, "0"))
 _RATES = ("retry", "refusal", "truncation", "error", "escalation", "correction")
+_SHORT_NAMES = 13
 _NOTHING = (None, None)
 
 
@@ -39,6 +41,14 @@ def render_workbook(decision: Decision, cover: Cover) -> bytes:
         fill(Sheet(book, name, cover), decision)
     _method(Sheet(book, "Method", cover), decision, cover)
     fill_what_if(Sheet(book, "What-if", cover), decision)
+    for name, fill, wanted in (
+        ("Spend", _spend, True),
+        ("Slices", _slices, any(result.slices for _, _, result in _results(decision))),
+        ("Pairs", _pairs, bool(decision.pairs)),
+        ("Points", _points, bool(decision.award.weights)),
+    ):
+        if wanted:
+            fill(Sheet(book, name, cover), decision)
     buffer = io.BytesIO()
     book.save(buffer)
     return buffer.getvalue()
@@ -54,8 +64,15 @@ def _summary(sheet: Sheet, decision: Decision, cover: Cover) -> None:
         *_RANKS,
         Column("Cost per success", 13, MONEY),
     ]
-    columns += [Column("Currency", 9), Column("Score is", 13), Column("Cost is", 10), Column("Why", 60)]
+    columns += [
+        Column("Currency", 9),
+        Column("Score is", 13),
+        Column("Cost is", 10),
+        Column("Why", 60),
+        Column("In charts", 20),
+    ]
     sheet.set_widths(column.width for column in columns)
+    sheet.cells.sheet_view.showGridLines = False
     sheet.title(cover.title, 15)
     sheet.cells.freeze_panes = f"A{sheet.row}"
     signed = cover.seal and f"{cover.seal.signer}, {cover.seal.signed_at:%Y-%m-%d %H:%M} UTC"
@@ -89,6 +106,7 @@ def _summary(sheet: Sheet, decision: Decision, cover: Cover) -> None:
                 view.evidence(overall),
                 view.EVIDENCE[overall.cost_evidence],
                 bid.outcome,
+                fitted(bid.label, 18),
             )
             for bid in decision.candidates
         ),
@@ -102,7 +120,8 @@ def _summary(sheet: Sheet, decision: Decision, cover: Cover) -> None:
 def _bar_chart(sheet: Sheet, title: str, column: int, rows: range, anchor: str, number_format: str) -> None:
     chart = BarChart(barDir="bar", gapWidth=60)
     chart.add_data(Reference(sheet.cells, column, rows[0], column, rows[-1]))
-    chart.set_categories(Reference(sheet.cells, 1, rows[0], 1, rows[-1]))
+    names = Reference(sheet.cells, _SHORT_NAMES, rows[0], _SHORT_NAMES, rows[-1])
+    chart.series[0].cat = AxDataSource(strRef=StrRef(f=str(names)))
     chart.title, chart.legend, chart.height, chart.width = title, None, 5 + 0.55 * len(rows), 16
     if chart.title:
         chart.title.overlay = False
@@ -123,19 +142,19 @@ def _bids(sheet: Sheet, decision: Decision) -> None:
         _SUITE,
         Column("Model", 24),
         Column("Verdict", 16),
-        Column("Tasks", 9, COUNT),
-        Column("Repeats", 9),
-        Column("Successes", 11, COUNT),
+        Column("Tasks", 11, COUNT),
+        Column("Repeats", 13, "0"),
+        Column("Successes", 15, COUNT),
     ]
     columns += [
         Column("Score", 10, PERCENT),
         *_INTERVAL,
         *_RANKS,
         Column("Score is", 13),
-        Column("Latency p50 (ms)", 11, COUNT),
-        Column("Latency p95 (ms)", 11, COUNT),
+        Column("Latency p50 (ms)", 14, COUNT),
+        Column("Latency p95 (ms)", 14, COUNT),
     ]
-    columns += [Column(f"{name.capitalize()} rate", 11, PERCENT) for name in _RATES]
+    columns += [Column(f"{name.capitalize()} rate", 15, PERCENT) for name in _RATES]
     rows = (
         (
             bid.label,
@@ -156,56 +175,53 @@ def _bids(sheet: Sheet, decision: Decision) -> None:
         for bid, name, r in _results(decision)
     )
     sheet.table(columns, rows, main=True)
-    slices = [
+
+
+def _slices(sheet: Sheet, decision: Decision) -> None:
+    rows = (
         (bid.label, name, part.name, part.n, part.score, *part.interval)
         for bid, name, r in _results(decision)
         for part in r.slices
-    ]
-    _side_table(
-        sheet,
-        "Slices",
-        [_BID, _SUITE, Column("Slice", 24), Column("Tasks", 9, COUNT), Column("Score", 9, PERCENT), *_INTERVAL],
-        slices,
     )
-    pairs = [
+    sheet.table(
+        [_BID, _SUITE, Column("Slice", 24), Column("Tasks", 11, COUNT), Column("Score", 11, PERCENT), *_INTERVAL],
+        rows,
+        main=True,
+    )
+
+
+def _pairs(sheet: Sheet, decision: Decision) -> None:
+    rows = (
         (
             p.a,
-            p.suite or "combined",
             p.b,
+            p.suite or "combined",
             "yes" if p.separated else "no",
+            p.test,
             p.difference,
             *p.interval,
             p.p_value,
             p.p_adjusted,
-            p.test,
         )
         for p in (*decision.pairs, *decision.overall_pairs)
-    ]
+    )
     columns = [
         _BID,
+        Column("Against", 28),
         _SUITE,
-        Column("Against", 24),
         Column("Separated"),
-        Column("Gap", 9, PERCENT),
+        Column("Test"),
+        Column("Gap", 11, PERCENT),
         *_INTERVAL,
-        Column("p", 10, P_VALUE),
-        Column("p, corrected", 10, P_VALUE),
-        Column("Test", 10),
     ]
-    _side_table(sheet, "Pairs", columns, pairs)
-    points = [(bid.label, bid.points.total, *bid.points.parts.values()) for bid in decision.candidates if bid.points]
-    _side_table(
-        sheet,
-        "Points",
-        [_BID, *(Column(name.capitalize(), 10, POINTS) for name in ("total", *decision.award.weights))],
-        points,
+    sheet.table([*columns, Column("p", 12, P_VALUE), Column("p, corrected", 14, P_VALUE)], rows, main=True)
+
+
+def _points(sheet: Sheet, decision: Decision) -> None:
+    rows = ((bid.label, bid.points.total, *bid.points.parts.values()) for bid in decision.candidates if bid.points)
+    sheet.table(
+        [_BID, *(Column(name.capitalize(), 14, POINTS) for name in ("total", *decision.award.weights))], rows, main=True
     )
-
-
-def _side_table(sheet: Sheet, title: str, columns: Sequence[Column], rows: Sequence[Sequence[object]]) -> None:
-    if rows:
-        sheet.title(title)
-        sheet.table(columns, rows)
 
 
 def _findings(sheet: Sheet, decision: Decision) -> None:
@@ -270,8 +286,8 @@ def _tasks(sheet: Sheet, decision: Decision) -> None:
         for table in [suite.task_table]
         for n, task_id in enumerate(table.ids)
     )
-    columns = [Column("Task", 20), _SUITE, Column("Slice", 18), Column("Cluster", 16), Column("Hidden", 10)]
-    sheet.table([*columns, *(Column(bid.label, 14) for bid in decision.candidates)], rows, main=True)
+    columns = [Column("Task", 20), _SUITE, Column("Slice", 23), Column("Cluster", 16), Column("Hidden", 10)]
+    sheet.table([*columns, *(Column(bid.label, 16, "0") for bid in decision.candidates)], rows, main=True)
 
 
 def _costs(sheet: Sheet, decision: Decision) -> None:
@@ -280,9 +296,9 @@ def _costs(sheet: Sheet, decision: Decision) -> None:
         _BID,
         _SUITE,
         Column("Currency", 10),
-        *(Column(name, 13, MONEY) for name in amounts),
+        *(Column(name, 15, MONEY) for name in amounts),
         Column("Cost is", 10),
-        Column("Unmetered calls", 11, COUNT),
+        Column("Unmetered calls", 15, COUNT),
     ]
     columns += [
         Column("Priced in", 9),
@@ -307,6 +323,10 @@ def _costs(sheet: Sheet, decision: Decision) -> None:
         for bid, name, r in _results(decision)
     )
     sheet.table(columns, rows, main=True)
+
+
+def _spend(sheet: Sheet, decision: Decision) -> None:
+    """All suites together."""
     amounts = ("Per task", "Per task with repairs", "Projected spend", "Projected with repairs", "Cost to replicate")
     overall = [
         (
@@ -322,17 +342,16 @@ def _costs(sheet: Sheet, decision: Decision) -> None:
         )
         for bid in decision.candidates
     ]
-    _side_table(
-        sheet,
-        "All suites together",
+    sheet.table(
         [
             _BID,
             Column("Volume", 12, COUNT),
             Column("Currency", 10),
-            *(Column(name, 13, MONEY) for name in amounts),
+            *(Column(name, 15, MONEY) for name in amounts),
             Column("On the frontier", 10),
         ],
         overall,
+        main=True,
     )
 
 

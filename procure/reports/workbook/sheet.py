@@ -1,5 +1,6 @@
 """Writes cells. Text is always stored as text, so nothing that a vendor wrote can become a formula."""
 
+import math
 import re
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
@@ -11,7 +12,7 @@ from openpyxl.utils import get_column_letter
 
 from procure.contract.cover import Cover
 from procure.contract.wording import shorten
-from procure.reports.text import printable
+from procure.reports.text import fitted, printable
 
 PERCENT, COUNT, P_VALUE, POINTS = "0.00%", "#,##0", "[<0.0001]0.00E+00;0.0000", "0.00"
 MONEY = "[>=1]#,##0.00;0.00000000"
@@ -19,13 +20,13 @@ DRAFT = "DRAFT – NOT SIGNED"
 INK = "14304F"
 _LONGEST_CELL = 16_000  # Excel's limit is 32,767 UTF-16 units
 _EXCEL_ESCAPE = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")
-_HEADING = (
-    Font(bold=True, color="FFFFFF"),
-    PatternFill("solid", fgColor=INK),
-    Alignment(wrap_text=True, vertical="center"),
-)
+_HEADING_FILL = PatternFill("solid", fgColor=INK)
 _WRAPPED = Alignment(wrap_text=True, vertical="top")
-_TOP = Alignment(vertical="top")
+_LINE_HEIGHT, _TALLEST_ROW = 15, 400
+
+
+def bold(colour: str = "000000", size: int = 11) -> Font:
+    return Font(name="Calibri", size=size, bold=True, color=colour)
 
 
 class Formula(NamedTuple):
@@ -51,14 +52,13 @@ class Sheet:
         self.cells: Any = book.create_sheet(name)
         self.row = 1
         cells = self.cells
-        cells.sheet_view.showGridLines = False
         cells.page_setup.orientation, cells.page_setup.fitToHeight = "landscape", 0
         cells.page_setup.paperSize = cells.PAPERSIZE_A4 if cover.paper == "a4" else cells.PAPERSIZE_LETTER
         cells.sheet_properties.pageSetUpPr.fitToPage = True
         cells.oddFooter.left.text, cells.oddFooter.right.text = "&A", "Page &P of &N"
         if cover.seal is None:
             cells.oddHeader.center.text = DRAFT
-            self.put(1, DRAFT).font = Font(bold=True, color="9C2A1F")
+            self.put(1, DRAFT).font = bold("9C2A1F")
             self.row += 1
 
     def put(self, column: int, value: object, number_format: str | None = None) -> Any:
@@ -77,7 +77,8 @@ class Sheet:
         return cell
 
     def title(self, words: str, size: int = 12) -> None:
-        self.put(1, words).font = Font(bold=True, size=size, color=INK)
+        self.put(1, words).font = bold(INK, size)
+        self.cells.row_dimensions[self.row].height = 1.6 * size
         self.row += 1
 
     def skip(self) -> None:
@@ -85,13 +86,12 @@ class Sheet:
 
     def paragraph(self, label: str, words: str, last_column: int) -> None:
         """A label with its text beside it, across the columns."""
-        self.put(1, label).font = Font(bold=True)
+        self.put(1, label).font = bold()
         self.cells.cell(self.row, 1).alignment = _WRAPPED
         self.put(2, words).alignment = _WRAPPED
         self.cells.merge_cells(start_row=self.row, end_row=self.row, start_column=2, end_column=last_column)
         width = sum(self.cells.column_dimensions[get_column_letter(n)].width for n in range(2, last_column + 1))
-        # Spreadsheets do not fit a row to a merged cell by themselves.
-        self.cells.row_dimensions[self.row].height = min(400, 15 * (len(words) // int(width * 0.95) + 1) + 2)
+        self._fit_row([(words, width)])
         self.row += 1
 
     def set_widths(self, widths: Iterable[float]) -> None:
@@ -104,9 +104,13 @@ class Sheet:
         self.set_widths(column.width for column in columns)
         top = self.row
         for number, column in enumerate(columns, 1):
-            cell = self.put(number, column.heading)
-            cell.font, cell.fill, cell.alignment = _HEADING
-        self.cells.row_dimensions[top].height = 32
+            cell = self.put(number, fitted(column.heading, 48))
+            side = "right" if column.number_format else "left"
+            cell.font, cell.fill = bold("FFFFFF"), _HEADING_FILL
+            cell.alignment = Alignment(
+                wrap_text=True, vertical="center", horizontal=side, indent=int(main and side == "right") * 2
+            )
+        self._fit_row([(fitted(column.heading, 48), column.width - 4) for column in columns])
         wraps = any(column.wraps for column in columns)
         for values in rows:
             self.row += 1
@@ -114,10 +118,19 @@ class Sheet:
                 if value is not None:
                     cell = self.put(number, value, column.number_format)
                     if wraps:
-                        cell.alignment = _WRAPPED if column.wraps else _TOP
+                        cell.alignment = _WRAPPED
+            if wraps:
+                self._fit_row(
+                    [(value, c.width) for c, value in zip(columns, values, strict=True) if isinstance(value, str)]
+                )
         if main:
             self.cells.freeze_panes = f"B{top + 1}"
             self.cells.auto_filter.ref = f"A{top}:{get_column_letter(len(columns))}{self.row}"
             self.cells.print_title_rows = f"{top}:{top}"
         self.row += 2
         return range(top + 1, self.row - 1)
+
+    def _fit_row(self, texts: list[tuple[str, float]]) -> None:
+        """Spreadsheets do not fit rows to wrapped text when they only open a file."""
+        lines = max((math.ceil(len(text) / max(1, width)) for text, width in texts), default=1)
+        self.cells.row_dimensions[self.row].height = min(_TALLEST_ROW, _LINE_HEIGHT * max(1, lines) + 2)

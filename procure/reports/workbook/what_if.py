@@ -5,12 +5,12 @@ Only functions that every spreadsheet program has are used. Each bid gets a sort
 
 from collections.abc import Sequence
 
-from openpyxl.styles import Font, PatternFill
+from openpyxl.styles import PatternFill
 from openpyxl.utils import get_column_letter
 
 from procure.contract.decision import Candidate, Decision
 from procure.reports import decision_view as view
-from procure.reports.workbook.sheet import COUNT, INK, MONEY, PERCENT, POINTS, Column, Formula, Sheet
+from procure.reports.workbook.sheet import COUNT, INK, MONEY, PERCENT, POINTS, Column, Formula, Sheet, bold
 
 _OUT = "1E+99"
 _NO_AWARD = "No award"
@@ -34,8 +34,8 @@ def fill_what_if(sheet: Sheet, decision: Decision) -> None:
         ("Winner with these inputs", _NO_AWARD),
         ("Winner in the decision", decision.recommendation.label or _NO_AWARD),
     ):
-        sheet.put(1, label).font = Font(bold=True)
-        sheet.put(2, value).font = Font(bold=True, color=INK)
+        sheet.put(1, label).font = bold()
+        sheet.put(2, value).font = bold(INK)
         sheet.skip()
     sheet.cells.freeze_panes = f"B{sheet.row}"
     sheet.skip()
