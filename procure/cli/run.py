@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -77,7 +77,10 @@ def run(
         estimate = workflow.estimate_run(suite, model, **given)
         _tell(estimate, estimate_lines(estimate), estimate.notes, None, as_json)
         return
-    with _resumable(), run_progress() as given["progress"]:
+    if fresh:
+        note("note: --fresh starts anew each time, so leave it out to resume this run.")
+    # What a function prints must not mix with the results.
+    with _resumable(), redirect_stdout(sys.stderr), run_progress() as given["progress"]:
         try:
             summary = workflow.run(suite, model, **given).summary
         except RunStoppedError as error:
@@ -99,7 +102,7 @@ def judge(
     retries: Retries = 8,
     timeout: Timeout = 600,
     regrade: Annotated[
-        bool, typer.Option("--regrade", help="Ask again where another model answered in the locked judge's place.")
+        bool, typer.Option("--regrade", help="Ask again where the call failed, or another model answered.")
     ] = False,
     as_json: options.Json = False,
 ) -> None:

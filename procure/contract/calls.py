@@ -68,4 +68,4 @@ class Reply(NamedTuple):
 
     @property
     def unmetered(self) -> bool:
-        return self.status in ("refused", "error") and self.usage is None and self.cost is None
+        return self.status in ("refused", "error") and not self.output and self.usage is None and self.cost is None

@@ -88,5 +88,5 @@ class Sample:
 
     @property
     def unmetered(self) -> bool:
-        """True if the call returned neither an answer nor a bill. It is left out of the cost, which stays known."""
-        return not self.answered and self.usage is None and self.cost is None
+        """True if the call returned neither text nor a bill. It is left out of the cost, which stays known."""
+        return not self.answered and not self.output and self.usage is None and self.cost is None

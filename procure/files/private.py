@@ -30,6 +30,19 @@ def keep_secret(name: str, value: str) -> bool:
     return read_secret(name) == value
 
 
+def forget_secret(name: str) -> bool | None:
+    """Whether there was one. None on a machine with no keyring."""
+    import keyring
+
+    try:
+        if keyring.get_password(_SERVICE, name) is None:
+            return False
+        keyring.delete_password(_SERVICE, name)
+    except Exception:
+        return None
+    return True
+
+
 def create_private_file(path: Path, data: bytes) -> None:
     """Atomic, with mode 0600 from the first byte. It never takes the place of a file that is there."""
     try:

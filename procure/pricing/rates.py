@@ -43,7 +43,8 @@ def most_it_can_cost(input_tokens: int, output_tokens: int, prices: Prices) -> D
     for rates in (prices, *(tier for tier in prices.tiers or () if input_tokens > tier.above)):
         if rates.input is None or rates.output is None:
             return None
-        costs.append(input_tokens * max(rates.input, rates.cache_write or rates.input) + output_tokens * rates.output)
+        dearest = max(rate for rate in (rates.input, rates.cache_write, rates.cache_write_long) if rate is not None)
+        costs.append(input_tokens * dearest + output_tokens * rates.output)
     return max(costs) / 1_000_000
 
 
@@ -60,6 +61,6 @@ def _tokens_by_rate(usage: Usage) -> dict[str, int] | None:
         "cache_write_long": kept_long,
         "output": usage.output_tokens,
     }
-    if min(tokens.values()) < 0:
+    if min(tokens.values()) < 0 or (usage.reasoning_tokens or 0) > usage.output_tokens:
         return None
     return {name: number for name, number in tokens.items() if number} or {"input": 0}

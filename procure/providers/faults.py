@@ -65,7 +65,14 @@ class Complaint:
         known = (_STATUS_OF_CODE[code] for code in self.codes if code in _STATUS_OF_CODE)
         return stated if 400 <= stated < 600 else next(known, 400 if text_at(self.error, "code") else 502)
 
+    @property
+    def redirects_to(self) -> str | None:
+        """Without the query, which may hold a secret."""
+        return self.headers.get("location", "").partition("?")[0] if 300 <= self.status < 400 else None
+
     def __str__(self) -> str:
+        if self.redirects_to:
+            return f"HTTP {self.status}: redirected to {self.redirects_to}"
         said = self.message or ("the body is not JSON" if self.body is None else "the body holds no answer")
         return f"HTTP {self.status}: {said}"
 
@@ -85,13 +92,23 @@ def interpret(complaint: Complaint, text: str, sent: Mapping[str, str], key_advi
     # A 403 that is no API error comes from a firewall, which may object to one task's text.
     if status == 401 or (status == 403 and complaint.body is not None) or codes & _BAD_KEY_CODES:
         return CallError("fatal", text, advice=key_advice)
+    if complaint.redirects_to:
+        advice = "Redirects are not followed, so that the key goes to one address only. Correct the base URL."
+        return CallError("fatal", text, advice=advice)
+    if (
+        complaint.status == 200
+        and complaint.body is None
+        and "event-stream" in complaint.headers.get("content-type", "")
+    ):
+        # Each retry would be paid for, and just as unreadable.
+        return CallError("fatal", "the server streams its replies unasked", advice="Turn streaming off in the server.")
     if _is_passing(complaint):
         return CallError("rate_limit" if status in (429, 402) else "passing", text, wait=wait)
     if status in (404, 405, 407, 410) or status < 400:
         advice = "Check the proxy's credentials." if status == 407 else "Check the model's name and the base URL."
         return CallError("fatal", text, advice=advice)
     if status == 413 or _TOO_LONG.search(" ".join((words, *codes))):
-        return Reply("error", error=text)
+        return CallError("too_long", text)
     if status in (400, 422) and (named := _settings_named(text_at(complaint.error, "param"), words, sent)):
         return CallError("setting", text, settings=named)
     return CallError("rejected", text)

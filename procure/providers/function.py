@@ -43,9 +43,11 @@ class FunctionSystem(System):
             async with asyncio.timeout(self._timeout) as limit:
                 result = self._function(question) if self._is_async else await _in_thread(self._function, question)
                 answer = await result if inspect.isawaitable(result) else result
-        except (Exception, SystemExit) as error:  # the buyer's code may raise anything
+        except (Exception, SystemExit, asyncio.CancelledError) as error:  # the buyer's code may raise anything
+            if (task := asyncio.current_task()) and task.cancelling():
+                raise asyncio.CancelledError from None
             if limit.expired():  # it may still be running, so it is not started again
-                raise CallError("rejected", f"no answer within {self._timeout:g} s") from None
+                raise CallError("rejected", f"no answer within {self._timeout:g} s", timed_out=True) from None
             passing = isinstance(error, ConnectionError | TimeoutError)
             raise CallError(
                 "passing" if passing else "rejected", safe_error(f"{type(error).__name__}: {error}")
@@ -94,9 +96,8 @@ def _unwrapped(function: Any) -> tuple[Any, list[Any]]:
     """The plain function behind a callable, and the values that it is bound to."""
     bound: list[Any] = []
     while isinstance(function, functools.partial):
-        bound += [
-            repr(value) if isinstance(value, int) else value for value in (*function.args, *function.keywords.values())
-        ]
+        given = (*function.args, *function.keywords.values())
+        bound += [repr(value) if isinstance(value, int | float) else value for value in given]
         function = function.func
     owner = getattr(function, "__self__", None) if inspect.isroutine(function) else function
     bound += getattr(owner, "__dict__", {}).values()

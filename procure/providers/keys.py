@@ -5,9 +5,8 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from procure.contract.errors import InputError
+from procure.files.private import forget_secret, keep_secret, read_secret
 from procure.providers.api import from_environment
-
-_SERVICE = "procure"
 
 
 @dataclass(frozen=True)
@@ -21,39 +20,20 @@ def find_key(variables: Sequence[str]) -> Key | None:
     for variable in variables:
         if value := from_environment(variable):
             return Key(_checked(value, variable), variable, "environment")
-    import keyring  # slow to import
-
-    try:
-        stored = keyring.get_password(_SERVICE, variables[0])
-    except Exception:  # each back end fails in its own way, and any failure means that there is no key to be had
-        return None
+    stored = read_secret(variables[0])
     return Key(_checked(stored, "the keyring"), variables[0], "keyring") if stored else None
 
 
 def store_key(variables: Sequence[str], value: str) -> None:
-    import keyring
-
-    value = _checked(value.strip(), "the key")
-    try:
-        keyring.set_password(_SERVICE, variables[0], value)
-        kept = keyring.get_password(_SERVICE, variables[0]) == value
-    except Exception:
-        kept = False
-    if not kept:
+    if not keep_secret(variables[0], _checked(value.strip(), "the key")):
         raise _no_keyring(variables)
 
 
 def delete_key(variables: Sequence[str]) -> bool:
     """False if there was none."""
-    import keyring
-
-    try:
-        if keyring.get_password(_SERVICE, variables[0]) is None:
-            return False
-        keyring.delete_password(_SERVICE, variables[0])
-    except Exception:
-        raise _no_keyring(variables) from None
-    return True
+    if (forgotten := forget_secret(variables[0])) is None:
+        raise _no_keyring(variables)
+    return forgotten
 
 
 def _no_keyring(variables: Sequence[str]) -> InputError:

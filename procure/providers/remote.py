@@ -1,7 +1,7 @@
 """A model behind a provider's API."""
 
 import json
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -62,20 +62,21 @@ class RemoteModel(System):
             await connection.close()
 
     async def _ask(self, connection: "Connection", question: Question) -> Reply:
+        spelling = self.api.fields
         response = await connection.post(json.dumps(self.api.body(question)).encode())
         body = self._parsed(response.content)
         reply = self.api.read(body) if 200 <= response.status < 300 and isinstance(body, dict) else None
-        if reply and reply.usage and not reply.usage.input_tokens:
-            reply = reply._replace(usage=None)  # no prompt is empty: a server that counts nothing reports zeros
-        if reply is None or (reply.unmetered and reply.error):
-            reply = self._complaint(response, body, question)
+        if reply and not _is_counted(reply):
+            reply = reply._replace(usage=None)
+        if reply is None or (reply.error and reply.usage is None and reply.status in ("error", "refused")):
+            reply = self._complaint(response, body, question, spelling)
         elif reply.finish_reason == "PUP_LIMITED_DISABLED":
             raise CallError("fatal", "Google has blocked the account", advice="Take it up with Google.")
         elif reply.status == "error":
             said = reply.error or f"the reply ended abnormally, with {quote(reply.finish_reason)}"
             reply = reply._replace(error=safe_error(said, self._secrets))
         named = next(filter(None, map(response.headers.get, _REQUEST_ID_HEADERS)), None)
-        return reply._replace(request_id=named) if named else reply
+        return reply._replace(request_id=(named or reply.request_id or "").strip() or None)
 
     def _parsed(self, content: bytes) -> Any:
         for secret in self._secrets:
@@ -90,13 +91,20 @@ class RemoteModel(System):
         except (ValueError, RecursionError, InputError):
             return None
 
-    def _complaint(self, response: "Response", body: Any, question: Question) -> Reply:
+    def _complaint(self, response: "Response", body: Any, question: Question, spelling: Mapping[str, str]) -> Reply:
         complaint = Complaint(response.status, response.headers, body)
         text = safe_error(str(complaint), self._secrets)
-        sent = {name: self.api.fields[name] for name in question.settings}
+        sent = {name: spelling[name] for name in question.settings}
         meaning = interpret(complaint, text, sent, self._key_advice)
         if isinstance(meaning, Reply):
             return meaning
-        if "max_tokens" in meaning.settings and self.api.respell(complaint.message.casefold()):
+        respelt = spelling is not self.api.fields  # by another call, while this one was in flight
+        if "max_tokens" in meaning.settings and (respelt or self.api.respell(complaint.message.casefold())):
             raise CallError("setting", text)
         raise meaning
+
+
+def _is_counted(reply: Reply) -> bool:
+    """No prompt is empty: a server that counts nothing reports zeros. Only a refusal can really take no tokens."""
+    read = reply.usage.input_tokens if reply.usage else None
+    return bool(read) or (read == 0 and reply.status == "refused")

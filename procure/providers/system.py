@@ -8,14 +8,21 @@ from typing import Any, Literal
 from procure.contract.calls import Question, Reply
 
 Ask = Callable[[Question], Awaitable[Reply]]
-FaultKind = Literal["passing", "rate_limit", "unreachable", "setting", "rejected", "fatal"]
+FaultKind = Literal["passing", "rate_limit", "unreachable", "setting", "too_long", "rejected", "fatal"]
 
 
 class CallError(Exception):
     """A call that brought no reply. Its text is free of secrets."""
 
     def __init__(
-        self, kind: FaultKind, text: str, *, wait: float | None = None, settings: tuple[str, ...] = (), advice: str = ""
+        self,
+        kind: FaultKind,
+        text: str,
+        *,
+        wait: float | None = None,
+        settings: tuple[str, ...] = (),
+        advice: str = "",
+        timed_out: bool = False,
     ) -> None:
         super().__init__(text)
         self.kind = kind
@@ -24,6 +31,8 @@ class CallError(Exception):
         self.settings = settings
         """The settings that the server objects to."""
         self.advice = advice
+        self.timed_out = timed_out
+        """If so, the work may have gone on, and may be billed."""
 
 
 class System(ABC):

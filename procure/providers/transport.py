@@ -69,7 +69,7 @@ class Connection:
                 finally:
                     await response.aclose()
         except TimeoutError:
-            raise CallError("passing", f"no reply within {route.timeout:g} s") from None
+            raise CallError("passing", f"no reply within {route.timeout:g} s", timed_out=True) from None
         except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError) as error:
             raise _not_connected(error, route) from None
         except (httpx.RequestError, OSError) as error:

@@ -4,10 +4,11 @@ import asyncio
 import contextlib
 import contextvars
 from collections.abc import Coroutine
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import Any, TypeVar
 
 Result = TypeVar("Result")
+_SECONDS_PER_LOOK = 0.1
 
 
 def wait_for(work: Coroutine[Any, Any, Result]) -> Result:
@@ -24,8 +25,16 @@ def wait_for(work: Coroutine[Any, Any, Result]) -> Result:
 def _on_a_loop_of_its_own(work: Coroutine[Any, Any, Result]) -> Result:
     with contextlib.closing(asyncio.new_event_loop()) as loop, ThreadPoolExecutor(1) as thread:
         task = loop.create_task(work, context=contextvars.copy_context())
+        caller = asyncio.current_task()
+        cancellations = caller.cancelling() if caller else 0
+        outcome = thread.submit(loop.run_until_complete, task)
         try:
-            return thread.submit(loop.run_until_complete, task).result()
+            # Under `asyncio.run`, Ctrl-C raises nothing: it only cancels the task that is blocked here.
+            while wait([outcome], _SECONDS_PER_LOOK).not_done:
+                if caller and caller.cancelling() > cancellations:
+                    loop.call_soon_threadsafe(task.cancel)
+                    break
+            return outcome.result()
         except KeyboardInterrupt:
             loop.call_soon_threadsafe(task.cancel)
             raise

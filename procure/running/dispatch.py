@@ -26,7 +26,7 @@ FAILURES_IN_A_ROW = 10
 SECONDS_OF_GRACE = 5.0
 _SECONDS_PER_REPORT = 0.25
 _TRIES_TO_REACH = 3
-_NOT_RETRIED = ("rejected", "setting")
+_NOT_RETRIED = ("rejected", "setting", "too_long")
 
 Progress = Callable[[RunProgress], None]
 
@@ -64,9 +64,10 @@ class Dispatch:
     def __init__(self, target: Target, work: Work, journal: Journal, limits: Limits, progress: Progress | None) -> None:
         self._system, self._settings = target.system, target.settings
         self._work, self._journal, self._limits, self._progress = work, journal, limits, progress
-        self.spending = Spending(target.meter, limits.budget)
+        self.spending = Spending(target.meter, limits.budget, is_function=target.system.is_function)
         self.stop: Stop | None = None
         self.pending = [key for key in work.keys if not journal.is_settled(key)]
+        self._keys = iter(self.pending)
         self._gate = Gate(limits.concurrency, wait_for_first_answer=limits.budget is not None)
         self._settings.restore(journal)
         self._settings_are_final = journal.has_answers
@@ -75,21 +76,23 @@ class Dispatch:
         self._failing: dict[str, CallError] = {}
         """The calls that have failed since the last answer."""
         self._fresh_failures = 0
-        self._clock_offset = journal.seconds
         for key in work.keys:
             if journal.is_settled(key) and (reply := journal.reply_to(key)):
                 self._count(key, reply, None if limits.budget is None else work.question(key))
+        for key in work.keys if limits.budget is not None else ():
+            if timeouts := journal.timeouts(key):
+                self.spending.write_off(work.question(key), timeouts)
 
-    async def run(self) -> None:
+    async def run(self, *, until_first_answer: bool = False) -> None:
+        """After `until_first_answer`, running again makes the other calls."""
         if not self.pending:
             return
-        self._began = time.monotonic()
-        keys = iter(self.pending)
-        workers = [asyncio.create_task(self._worker(keys)) for _ in self.pending[: self._limits.concurrency]]
+        self._began, self._clock_offset = time.monotonic(), self._journal.seconds
+        width = 1 if until_first_answer else min(len(self.pending), self._limits.concurrency)
+        keys = self._keys_until_first_answer() if until_first_answer else self._keys
+        workers = [asyncio.create_task(self._worker(keys)) for _ in range(width)]
         try:
-            while (await asyncio.wait(workers, timeout=_SECONDS_PER_REPORT))[1]:
-                self._report()
-            self._report()
+            await self._watch(workers)
         except asyncio.CancelledError:
             self._halt(INTERRUPTED)
             self._report()
@@ -100,11 +103,26 @@ class Dispatch:
                 worker.cancel()
             await asyncio.wait(workers)
         for worker in workers:
-            worker.result()
-        if self.stop is None and self._failing and not self._settings_are_final:
-            self._give_up("no call was answered")
-        if self.stop is None:
-            self._blame_the_tasks()
+            if not worker.cancelled():
+                worker.result()
+        if self.stop is None and self._failing:
+            if not self._settings_are_final:
+                self._give_up("no call was answered")
+            elif self._answers or not self._fresh_failures:  # else the set-up may have broken since the last answer
+                self._blame_the_tasks()
+
+    def _keys_until_first_answer(self) -> Iterator[str]:
+        while not self._answers and (key := next(self._keys, None)) is not None:
+            yield key
+
+    async def _watch(self, workers: list[asyncio.Task[None]]) -> None:
+        """Until they are done, or an hourly price has used up the budget."""
+        while (seconds := self.spending.seconds_left(self._clock())) > 0:
+            _, working = await asyncio.wait(workers, timeout=min(seconds, _SECONDS_PER_REPORT))
+            self._report()
+            if not working:
+                return
+        self._stop_for_the_budget("the budget has run out")
 
     async def _worker(self, keys: Iterator[str]) -> None:
         try:
@@ -120,30 +138,34 @@ class Dispatch:
     async def _settle(self, ask: Ask, key: str) -> None:
         """Until the call has a reply, has used up its retries, or the run stops."""
         faults, retrying, answers_seen = 0.0, False, self._answers
-        while await self._gate.enter(lambda: self._affordable(key)):
-            started = time.monotonic()
+        while ticket := await self._gate.enter(lambda: self._affordable(key)):
             try:
                 await self._call(ask, key, retrying)
                 return
             except CallError as fault:
+                if fault.timed_out:
+                    self._journal.timed_out(key)
+                    self.spending.write_off(self._work.question(key), 1)
                 if retrying := not (fault.kind == "setting" and self._adapt(fault)):
                     # Being told to wait while other calls are answered is mostly a queue, not a fault.
                     queued = fault.kind == "rate_limit" and self._answers > answers_seen
                     faults, answers_seen = faults + (0.25 if queued else 1), self._answers
-                    if (delay := self._delay(key, fault, faults, started)) is None:
+                    if (delay := self._delay(key, fault, faults, ticket)) is None:
                         return
             finally:
                 self._gate.leave()
             if retrying:
                 await self._gate.rest(delay or 0)
-        if self.stop is None:
-            advice = "Give the same command with a larger --budget to resume: it covers the whole run."
-            self._halt(Stop("budget_spent", ProcureError("the next call could exceed the budget", advice=advice)))
+        self._stop_for_the_budget("the next call could exceed the budget")
 
     def _affordable(self, key: str) -> bool:
-        if self._limits.budget is None:
-            return True
-        return self.spending.fits(self.spending.ceiling(self._work.question(key)), self._clock())
+        return self._limits.budget is None or self.spending.fits(self._work.question(key), self._clock())
+
+    def _stop_for_the_budget(self, cause: str) -> None:
+        if self.spending.timeouts:
+            cause += f", allowing for {count(self.spending.timeouts, 'call')} that timed out and may be billed"
+        advice = "Give the same command with a larger --budget to resume: it covers the whole run."
+        self._halt(Stop("budget_spent", ProcureError(cause, advice=advice)))
 
     async def _call(self, ask: Ask, key: str, retrying: bool) -> None:
         question = self._work.question(key)
@@ -151,12 +173,9 @@ class Dispatch:
             self._settings.store(self._journal)
         self._journal.sending(key, retry=retrying, clock=self._clock())
         self._retries += retrying
-        ceiling, started = self.spending.ceiling(question), time.monotonic()
-        self.spending.hold(ceiling)
-        try:
+        started = time.monotonic()
+        with self.spending.holding(question):
             reply = await ask(question)
-        finally:
-            self.spending.release(ceiling)
         reply = reply._replace(latency_ms=round((time.monotonic() - started) * 1000, 1), at=time.time())
         self._journal.ended(key, reply, settled=True, clock=self._clock())
         self._reached, self._ended = True, self._ended + 1
@@ -185,7 +204,7 @@ class Dispatch:
             self._halt(Stop("stopped", self._settings.dead_end(fault.settings, str(fault))))
         return True
 
-    def _delay(self, key: str, fault: CallError, faults: float, started: float) -> float | None:
+    def _delay(self, key: str, fault: CallError, faults: float, ticket: int) -> float | None:
         """How long to wait before trying again. None if there is no point."""
         self._reached |= fault.kind != "unreachable"
         most = self._limits.retries if self._reached else min(self._limits.retries, _TRIES_TO_REACH)
@@ -200,13 +219,15 @@ class Dispatch:
             backoff = min(LONGEST_DELAY, FIRST_DELAY * 2 ** (faults - 1)) * random.uniform(0.5, 1)
             delay = max(backoff if faults > 1 else 0, fault.wait) if fault.wait is not None else backoff
             if fault.kind == "rate_limit":
-                self._gate.rate_limited(started, backoff if fault.wait is None else fault.wait, fault.wait is not None)
+                self._gate.rate_limited(ticket, backoff if fault.wait is None else fault.wait)
             return delay
         return None
 
     def _fail(self, key: str, fault: CallError) -> None:
         # A call that fails on a second run as well says something about its task, not about the provider.
-        self._fresh_failures += self._journal.reply_to(key) is None or not self._settings_are_final
+        # So does a prompt that is too long, and a suite may begin with many of those.
+        is_fresh = self._journal.reply_to(key) is None or not self._settings_are_final
+        self._fresh_failures += is_fresh and fault.kind != "too_long"
         reply = Reply("error", error=str(fault), at=time.time())
         self._journal.ended(key, reply, settled=False, clock=self._clock())
         self._failing[key], self._ended = fault, self._ended + 1

@@ -25,7 +25,7 @@ def estimate(plan: Plan) -> RunEstimate:
     sizes = {key: _input_tokens(plan.question(key)) for key in plan.calls}
     cost, judge_cost = _range(target, [size for key, size in sizes.items() if key not in settled]), None
     if plan.judge and (spec := plan.suite.spec.scorer.judge):
-        # For every call: grading starts only when all are answered.
+        # For every call: one that is answered may not be graded yet.
         rubric = len(spec.prompt.encode()) // _BYTES_PER_TOKEN + _JUDGE_INSTRUCTION_TOKENS
         longest_answer = target.settings.sent.get("max_tokens")
         judge_cost = _range(plan.judge, [size + rubric for size in sizes.values()], longest_answer)
@@ -49,7 +49,7 @@ def _settled(plan: Plan) -> set[str]:
     if plan.fresh or not history_file().exists():
         return set()
     with History(history_file()) as history:
-        earlier = history.run_to_continue(plan.setup, plan.finished_output)
+        earlier = history.run_to_continue(plan.setup, finished_too=plan.system_is_fixed)
     if earlier is None or not journal_file(earlier[1].id).exists():
         return set()
     with Journal(journal_file(earlier[1].id)) as journal:

@@ -2,12 +2,14 @@
 
 import asyncio
 import contextlib
+from collections import deque
 from collections.abc import Callable
 from time import monotonic
 
 SECONDS_ALONE = 2.0
 _SHRINK_TO = 0.7
 _GROWTH = 0.25
+_REFUSALS_TO_PAUSE = 4
 
 
 class Gate:
@@ -17,24 +19,29 @@ class Gate:
         self.in_flight = 0
         self._widest, self._width = width, float(width)
         self._probing, self._patient = True, wait_for_first_answer
-        self._last_start = self._narrowed_at = self._paused_until = 0.0
+        self._last_start = self._paused_until = 0.0
+        self._tickets = self._narrowed_at = 0
+        self._refused: deque[int] = deque(maxlen=_REFUSALS_TO_PAUSE)
         self._turn = asyncio.Lock()
         self._changed, self._closed = asyncio.Event(), asyncio.Event()
 
-    async def enter(self, affordable: Callable[[], bool]) -> bool:
-        """False if the gate has closed, or if the call is not affordable and none in flight can change that."""
+    async def enter(self, affordable: Callable[[], bool]) -> int | None:
+        """The call's ticket, counted from 1.
+
+        None if the gate has closed, or if the call is not affordable and none in flight can change that.
+        """
         async with self._turn:
             while not self._closed.is_set():
                 wait = self._seconds_to_wait()
                 if wait == 0 and affordable():
                     self.in_flight += 1
-                    self._last_start = monotonic()
-                    return True
+                    self._tickets, self._last_start = self._tickets + 1, monotonic()
+                    return self._tickets
                 if wait == 0 and not self.in_flight:
                     break
                 self._changed.clear()
                 await _at_most(wait or None, self._changed)
-        return False
+        return None
 
     def leave(self) -> None:
         self.in_flight -= 1
@@ -48,13 +55,18 @@ class Gate:
         """Until the next answer."""
         self._probing = self._patient = True
 
-    def rate_limited(self, started: float, delay: float, hinted: bool) -> None:
-        """Called while the refused call still counts as in flight."""
-        if hinted or self._width < 2:
+    def rate_limited(self, ticket: int, delay: float) -> None:
+        """Called while the refused call still counts as in flight.
+
+        Every call waits only if the provider is letting none through. A refusal among answers delays its own call.
+        """
+        self._refused.append(ticket)
+        in_a_row = len(self._refused) == max(self._refused) - min(self._refused) + 1 == _REFUSALS_TO_PAUSE
+        if in_a_row or self._probing:
             self._paused_until = max(self._paused_until, monotonic() + delay)
-        if started > self._narrowed_at and not self._probing:  # one burst of refusals is one signal
+        if ticket > self._narrowed_at and not self._probing:  # one burst of refusals is one signal
             self._width = max(1, min(self._width, self.in_flight + 1) * _SHRINK_TO)
-            self._narrowed_at = monotonic()
+            self._narrowed_at = self._tickets
 
     async def rest(self, seconds: float) -> None:
         await _at_most(seconds, self._closed)

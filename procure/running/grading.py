@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Iterable, Mapping
 from contextlib import asynccontextmanager
+from decimal import Decimal
 
 from procure.contract.calls import Question
 from procure.contract.errors import InputError, ProcureError
@@ -56,6 +57,8 @@ class Grading:
     def __init__(self, suite: Suite, judge: Target, journal: Journal) -> None:
         self._suite, self._judge, self._journal = suite, judge, journal
         self.verdicts = Verdicts(suite, journal)
+        self.taken = Decimal(0)
+        """Of the budget, by the outputs last given to `grade`."""
 
     async def grade(self, outputs: Outputs, limits: Limits, progress: Progress | None) -> Stop | None:
         journal = self._journal
@@ -75,17 +78,26 @@ class Grading:
         )
         dispatch = Dispatch(self._judge, work, journal, limits, progress)
         await dispatch.run()
+        self.taken = dispatch.spending.taken(0)
         if dispatch.stop is None and (left := sum(not journal.is_settled(key) for key in outputs)):
             cause = f"the judge could not be asked about {count(left, 'output')}"
             return Stop("stopped", ProcureError(cause, advice="Give the same command to ask again."))
         return dispatch.stop
 
-    def reopen_from_other_judges(self, outputs: Outputs) -> None:
-        """Never a verdict of the locked judge: asking until it agrees would be choosing the score."""
+    def reopen_ungraded(self, outputs: Outputs) -> None:
+        """What another judge graded, or no judge was reached for.
+
+        Never a reply of the locked judge: asking until it agrees would be choosing the score.
+        """
         replies = self.verdicts.replies(outputs)
         names = filter(self.verdicts.is_the_locked_judge, sorted(self.verdicts.served_models(outputs)))
         kept = (None, max(names, key=len, default=None))  # of an alias and its snapshot, the snapshot
-        self._journal.set_settled((key for key, reply in replies.items() if reply.served_model not in kept), False)
+        reopened = (
+            key
+            for key, reply in replies.items()
+            if reply.served_model not in kept or (reply.status == "error" and reply.unmetered)
+        )
+        self._journal.set_settled(reopened, False)
 
     def record(self, outputs: Outputs) -> JudgeRecord:
         replies = self.verdicts.replies(outputs)

@@ -20,6 +20,8 @@ class Setup(Record):
     vendor: str | None
     prices: Prices | None
     seller: str | None
+    output: str | None = None
+    """The file that was asked for, written or not."""
 
 
 class History(Database):
@@ -35,16 +37,18 @@ class History(Database):
         )
         return [(Setup.model_validate_json(setup), RunSummary.model_validate_json(summary)) for setup, summary in rows]
 
-    def run_to_continue(self, wanted: Setup, finished_output: str | None) -> tuple[Setup, RunSummary] | None:
-        """The latest such run if it has calls to make; else a finished one that was written to this same file."""
+    def run_to_continue(self, wanted: Setup, *, finished_too: bool) -> tuple[Setup, RunSummary] | None:
+        """The latest such run for the same output file; else the latest of all, if it is unfinished."""
         alike = [
             (setup, summary)
             for setup, summary in self.runs(wanted.identity)
             if _agree(setup.model_version, wanted.model_version) and _agree(setup.vendor, wanted.vendor)
         ]
-        if alike and (alike[-1][1].status != "complete" or alike[-1][1].failed_in_transit):
-            return alike[-1]
-        return next((run for run in reversed(alike) if finished_output and run[1].output == finished_output), None)
+        if same_file := [run for run in alike if (run[0].output or run[1].output) == wanted.output]:
+            _, latest = same_file[-1]
+            if latest.status != "complete" or latest.failed_in_transit or (finished_too and wanted.output):
+                return same_file[-1]
+        return alike[-1] if alike and alike[-1][1].status != "complete" else None
 
     def configurations_tried(self, setup: Setup, run: RunSummary) -> int:
         """Each run of this vendor's model on any version of the suite is a result that could have been picked."""
@@ -68,11 +72,10 @@ class History(Database):
         self.execute("REPLACE INTO claims VALUES (?, ?, ?)", (claim_digest(claim), vendor, run_id))
 
     def has_produced(self, claim: Claim, vendor: str | None) -> bool:
-        """The vendor's name stands outside the claim, but changing it is an edit too."""
+        """The vendor's name stands outside the claim, but changing or removing it is an edit too."""
         if not (claim.run and self.execute("SELECT 1 FROM runs WHERE id = ?", (claim.run.id,))):
             return False
-        rows = self.execute("SELECT vendor FROM claims WHERE digest = ?", (claim_digest(claim),))
-        return any(vendor in (None, named) for (named,) in rows)
+        return bool(self.execute("SELECT 1 FROM claims WHERE digest = ? AND vendor = ?", (claim_digest(claim), vendor)))
 
 
 def _is_same_offer(one: Setup, other: Setup) -> bool:

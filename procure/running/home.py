@@ -1,15 +1,8 @@
-"""Where the buyer's own records are kept."""
+"""Where the history, the journals and the verdicts are kept."""
 
-import os
 from pathlib import Path
 
-
-def home() -> Path:
-    if given := os.environ.get("PROCURE_HOME"):
-        return Path(given).expanduser()
-    import platformdirs
-
-    return platformdirs.user_data_path("procure", appauthor=False)
+from procure.files.home import home
 
 
 def history_file() -> Path:

@@ -65,6 +65,13 @@ class Journal(Database):
             before = self.entries[key]
             self._write(key, Entry(before.sent, before.retries, settled, before.reply), self.seconds)
 
+    def timed_out(self, key: str) -> None:
+        self.set_note(f"timeouts {key}", self.timeouts(key) + 1)
+
+    def timeouts(self, key: str) -> int:
+        may_have = key in self.entries and self.entries[key].unmetered_calls
+        return (self.note(f"timeouts {key}") or 0) if may_have else 0
+
     def note(self, name: str) -> Any:
         rows = self.execute("SELECT value FROM notes WHERE name = ?", (name,))
         return json.loads(rows[0][0]) if rows else None

@@ -87,13 +87,13 @@ class Plan:
             vendor=self.vendor,
             prices=self.prices,
             seller=system.seller,
+            output=str(self.output.resolve()) if self.output else None,
         )
 
     @property
-    def finished_output(self) -> str | None:
-        """The file by which a finished run is recognised. A function can change without its code changing."""
-        may_have_changed = self.target.system.is_function and self.model_version is None
-        return None if may_have_changed or self.output is None else str(self.output.resolve())
+    def system_is_fixed(self) -> bool:
+        """A function can change without its code changing, so only a version stands for it."""
+        return not self.target.system.is_function or self.model_version is not None
 
     def question(self, key: str) -> Question:
         spec, task = self.suite.spec, self.calls[key].task

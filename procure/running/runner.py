@@ -24,6 +24,8 @@ from procure.running.results import Results
 from procure.scoring.base import NO_ANSWER
 from procure.scoring.registry import scorer_of
 
+_SCORED = ("ok", "truncated")
+
 
 async def carry_out(plan: Plan, progress: Progress | None = None) -> RunResult:
     """A spent budget gives an incomplete result. Anything else that stops the run is raised, once it is recorded."""
@@ -43,7 +45,7 @@ async def carry_out(plan: Plan, progress: Progress | None = None) -> RunResult:
 def _begin_or_continue(plan: Plan, history: History) -> tuple[Setup, RunSummary]:
     setup, suite, system = plan.setup, plan.suite, plan.target.system
     with history.transaction():
-        earlier = None if plan.fresh else history.run_to_continue(setup, plan.finished_output)
+        earlier = None if plan.fresh else history.run_to_continue(setup, finished_too=plan.system_is_fixed)
         if earlier:
             labels = {name: getattr(setup, name) or getattr(earlier[0], name) for name in ("model_version", "vendor")}
             setup = setup.model_copy(update=labels)
@@ -81,8 +83,7 @@ class _Run:
         if dispatch.pending:
             self._history.save(self._setup, self._summary)
         try:
-            await dispatch.run()
-            stop = dispatch.stop or await self._grade(dispatch, progress)
+            stop = await self._try_the_judge(dispatch, progress) or await self._ask_and_grade(dispatch, progress)
         except asyncio.CancelledError:
             self._conclude(INTERRUPTED, len(dispatch.pending))
             raise
@@ -91,11 +92,26 @@ class _Run:
             raise stop.error if isinstance(stop.error, InputError) else RunStoppedError(stop.error, result)
         return result
 
+    async def _try_the_judge(self, dispatch: Dispatch, progress: Progress | None) -> Stop | None:
+        """On one answer: a judge that cannot be used may need a new lock, under which the answers are worthless."""
+        if self._plan.judge is None or not dispatch.pending:
+            return None
+        if self._plan.limits.budget is not None and self._journal.has_answers:
+            await self._grade(dispatch, progress)  # so that the judge's share of the budget is known
+        await dispatch.run(until_first_answer=True)
+        return dispatch.stop or await self._grade(dispatch, progress)
+
+    async def _ask_and_grade(self, dispatch: Dispatch, progress: Progress | None) -> Stop | None:
+        await dispatch.run()
+        return dispatch.stop or await self._grade(dispatch, progress)
+
     def _mark(self, key: str, reply: Reply) -> bool | None:
-        if reply.status not in ("ok", "truncated"):
+        if reply.status not in _SCORED:
             self._verdicts[key] = NO_ANSWER
         elif self._plan.judge is None:
             self._verdicts[key] = self._scorer.score(reply.output or "", self._plan.calls[key].task)
+        else:
+            self._verdicts.pop(key, None)  # the mark of an earlier try that failed in transit
         return None if self._plan.judge else self._verdicts[key].passed
 
     async def _grade(self, asked: Dispatch, progress: Progress | None) -> Stop | None:
@@ -105,16 +121,16 @@ class _Run:
         answers = {
             key: (call.task, reply.output or "")
             for key, call in plan.calls.items()
-            if key not in self._verdicts and (reply := self._journal.reply_to(key))
+            if (reply := self._journal.reply_to(key)) and reply.status in _SCORED
         }
         outputs = keyed(answers.values())
         if limits.budget is not None:
-            limits = limits.model_copy(update={"budget": limits.budget - asked.spending.spent(self._journal.seconds)})
+            limits = limits.model_copy(update={"budget": limits.budget - asked.spending.taken(self._journal.seconds)})
         async with open_grading(plan.suite, plan.judge) as grading:
             try:
                 return await grading.grade(outputs, limits, progress)
             finally:
-                verdicts = grading.verdicts.of(outputs)
+                asked.spending.set_aside, verdicts = grading.taken, grading.verdicts.of(outputs)
                 for key, (task, output) in answers.items():
                     if verdict := verdicts.get(judgement_key(task.id, output)):
                         self._verdicts[key] = verdict

@@ -62,7 +62,7 @@ class SettingsInUse:
         name = next(iter(refused))
         values = " or ".join(quote(value) for value in self._allowed[name])
         cause = f"{self._system.label} cannot take {name} {values}, and the suite allows nothing else"
-        advice = f"Nothing was spent. Allow another value for {name} in a new version of the suite"
+        advice = f"Nothing was spent on it. Allow another value for {name} in a new version of the suite"
         advice += "." if PROVIDER_DEFAULT in self._allowed[name] else f", such as {PROVIDER_DEFAULT}."
         return InputError(f"{cause} ({said})" if said else cause, advice=advice)
 

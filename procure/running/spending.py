@@ -1,10 +1,13 @@
 """What has been spent, and whether one more call fits the budget."""
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from decimal import Decimal
 
 from procure.contract.calls import Question, Reply, Settings
 from procure.contract.errors import InputError
+from procure.contract.sample import Usage
 from procure.pricing.meter import Meter
 from procure.pricing.rates import most_it_can_cost
 from procure.providers.system import System
@@ -15,54 +18,96 @@ _TOKENS_ROUND_A_MESSAGE = 16
 class Spending:
     """A call is made only if the most that it can cost fits beside what is spent and what is in flight."""
 
-    def __init__(self, meter: Meter, budget: Decimal | None) -> None:
-        self.meter, self.budget = meter, budget
+    def __init__(self, meter: Meter, budget: Decimal | None, *, is_function: bool) -> None:
+        self.meter, self._budget, self._is_function = meter, budget, is_function
         self.is_known = meter.expected is not None
-        self._charged = Decimal(0)
-        self._held = Decimal(0)
-        self._largest_surprise = Decimal(0)
+        self.timeouts = 0
+        self.set_aside = Decimal(0)
+        """What the judge has taken of the same budget."""
+        self._charged = self._held = self._written_off = Decimal(0)
         self._longest_call = 0.0
+        # What answers have taken beyond the visible prompt and the cap: a hidden prompt, or an agent's several calls.
+        self._shortest_input: int | None = None
+        self._excess_input = self._excess_output = 0
+        self._excess_cost = Decimal(0)
 
     def spent(self, clock: float) -> Decimal:
         """Where it is not known, the most that it can be."""
         return self._charged + self.meter.cost_of_time(clock)
 
+    def taken(self, clock: float) -> Decimal:
+        """Of the budget."""
+        return self.spent(clock) + self._written_off
+
+    def seconds_left(self, clock: float) -> float:
+        """Until an hourly price has used up the budget."""
+        left = self._left(clock)
+        return float(left / self.meter.hourly * 3600) if self.meter.hourly and left is not None else math.inf
+
     def ceiling(self, question: Question) -> Decimal:
-        if self.budget is None:
-            return Decimal(0)
-        return (self._bound(question) or Decimal(0)) + self._largest_surprise
+        return Decimal(0) if self._budget is None else (self._bound(question) or 0) + self._excess_cost
 
-    def fits(self, ceiling: Decimal, clock: float) -> bool:
-        return self.budget is None or self.spent(clock + self._longest_call) + self._held + ceiling <= self.budget
+    def fits(self, question: Question, clock: float) -> bool:
+        left = self._left(clock + self._longest_call)
+        if left is None:
+            return True
+        # A function's ceiling is only a guess, so its calls in flight count double: the last ones then go singly.
+        needed = self.ceiling(question) + self._held * (2 if self._is_function else 1)
+        return needed <= left and (left > 0 or self._bound(question) is not None)
 
-    def hold(self, ceiling: Decimal) -> None:
+    @contextmanager
+    def holding(self, question: Question) -> Iterator[None]:
+        ceiling = self.ceiling(question)
         self._held += ceiling
+        try:
+            yield
+        finally:
+            self._held -= ceiling
 
-    def release(self, ceiling: Decimal) -> None:
-        self._held -= ceiling
+    def write_off(self, question: Question, timeouts: int) -> None:
+        """A call that timed out is no part of the cost, but it may be billed, so the budget allows for it."""
+        self.timeouts += timeouts
+        self._written_off += timeouts * self.ceiling(question)
 
     def charge(self, reply: Reply, question: Question | None) -> bool:
         """False if a budget can no longer be kept, since nothing says what the call may have cost."""
         self._longest_call = max(self._longest_call, (reply.latency_ms or 0) / 1000)
         if reply.unmetered or self.meter.hourly is not None:
             return True
-        cost = self.meter.cost(reply)
-        bound = self._bound(question) if question and self.budget is not None else None
+        cost, bound = self.meter.cost(reply), None
+        if question and self._budget is not None:
+            self._learn_from(reply.usage, question)
+            bound = self._bound(question)
         if cost is None:
             self.is_known = False
-            self._charged += (bound or 0) + self._largest_surprise
-            return self.budget is None or bound is not None
-        # A hidden system prompt, or an agent's several calls, cost more than the visible text can.
-        self._largest_surprise = max(self._largest_surprise, cost - (bound or 0))
+            self._charged += (bound or 0) + self._excess_cost
+            return self._budget is None or bound is not None
+        self._excess_cost = max(self._excess_cost, cost - (bound or 0))
         self._charged += cost
         return True
+
+    def _left(self, clock: float) -> Decimal | None:
+        return None if self._budget is None else self._budget - self.taken(clock) - self.set_aside
+
+    def _learn_from(self, usage: Usage | None, question: Question) -> None:
+        """In tokens, since in money a short answer would mask a hidden prompt."""
+        if usage and usage.input_tokens:
+            self._shortest_input = min(usage.input_tokens, self._shortest_input or usage.input_tokens)
+            self._excess_input = max(self._excess_input, usage.input_tokens - _most_visible_tokens(question))
+        if usage and usage.output_tokens and (cap := question.settings.get("max_tokens")):
+            self._excess_output = max(self._excess_output, usage.output_tokens - cap)
 
     def _bound(self, question: Question) -> Decimal | None:
         cap, prices = question.settings.get("max_tokens"), self.meter.expected
         if cap is None or prices is None:
             return None
-        # No token is shorter than a byte.
-        return most_it_can_cost(text_size(question) + _TOKENS_ROUND_A_MESSAGE * len(question.messages), cap, prices)
+        hidden = max(self._shortest_input or 0, self._excess_input)  # all of the shortest input may be a hidden prompt
+        return most_it_can_cost(_most_visible_tokens(question) + hidden, cap + self._excess_output, prices)
+
+
+def _most_visible_tokens(question: Question) -> int:
+    """No token is shorter than a byte."""
+    return text_size(question) + _TOKENS_ROUND_A_MESSAGE * len(question.messages)
 
 
 def text_size(question: Question) -> int:

@@ -66,7 +66,10 @@ class Verdicts:
             yield Concern("unpinned_judge", "scorer.judge.version", message, remedy)
         if unreadable := self.unreadable(keys):
             message = f"The judge gave no readable verdict on {count(unreadable, 'output')}. Each counts as a failure."
-            remedy = "If they are many, lock a larger max_tokens for the judge, or another judge."
+            remedy = (
+                "`procure judge --regrade` asks again where the call failed. "
+                "If many remain, lock a larger max_tokens for the judge, or another judge."
+            )
             yield Concern("source_note", "scorer.judge", message, remedy, "warning")
 
 

@@ -26,7 +26,7 @@ class JudgeOptions(LimitOptions, total=False):
     base_url: str | None
     prices: PricesLike | None
     regrade: bool
-    """Ask again about outputs that another model graded in the locked judge's place."""
+    """Ask again about outputs that another model graded in the locked judge's place, or whose call failed."""
     progress: Progress | None
 
 
@@ -61,7 +61,7 @@ async def _judge(
     target.system.prepare()
     async with open_grading(suite, target) as grading:
         if options.get("regrade"):
-            grading.reopen_from_other_judges(outputs)
+            grading.reopen_ungraded(outputs)
         stop = await grading.grade(outputs, limits, options.get("progress"))
         records, notes = [grading.record(own) for _, own in graded], grading.notes(outputs)
     if skipped := len(claims) - len(graded):

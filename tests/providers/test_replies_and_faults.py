@@ -107,6 +107,8 @@ def test_a_broken_character_does_not_lose_the_answer(server):
         (error(429, "Quota exceeded, limit: 0"), "fatal"),
         (error(400, param="temperature"), "setting"),
         (error(400, "`temperature` is deprecated for this model"), "setting"),
+        (error(400, "temperature aside, this exceeds the maximum context length"), "too_long"),
+        (Response(200, b"data: {}\n\n", {"content-type": "text/event-stream"}), "fatal"),
         (error(400, "The request is odd"), "rejected"),
         (Response(403, b"<html>Blocked</html>"), "rejected"),
     ],
@@ -125,18 +127,17 @@ def test_a_failed_response_with_no_usage_is_a_fault(server):
     assert caught.value.kind == "rate_limit"
 
 
-@pytest.mark.parametrize(
-    ("response", "status"),
-    [
-        (error(400, code="content_filter"), "refused"),
-        (error(400, code="cyber_policy"), "refused"),
-        (error(400, "max_tokens and the prompt exceed the maximum context length"), "error"),
-    ],
-)
-def test_a_last_word_on_one_task_is_no_set_up_fault(server, response, status):
-    server.script(response)
+@pytest.mark.parametrize("code", ["content_filter", "cyber_policy"])
+def test_a_filter_is_a_refusal_and_no_set_up_fault(server, code):
+    server.script(error(400, code=code))
     reply = ask("azure", server.url, {"max_tokens": 9})
-    assert (reply.status, reply.unmetered) == (status, True)
+    assert (reply.status, reply.unmetered) == ("refused", True)
+
+
+def test_a_redirect_is_named_without_its_query(server):
+    server.script(Response(308, b"", {"location": "/v2/chat?token=1"}))
+    with pytest.raises(CallError, match=r"redirected to /v2/chat$"):
+        ask("openai", server.url)
 
 
 def wait_for(headers):

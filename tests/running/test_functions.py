@@ -85,6 +85,15 @@ def test_exceptions_are_errors_and_hold_no_secret(suite):
     assert (samples[2].success, samples[2].retries) == (True, 1)
 
 
+def test_a_cancellation_inside_the_function_is_only_that_task_s_error(suite):
+    async def agent(question):
+        if question.task_id == "t001":
+            raise asyncio.CancelledError
+        return plain(question)
+
+    assert run(suite, agent).summary.successes == 39
+
+
 def test_a_function_that_hangs_is_an_error(suite):
     async def stuck(question):
         return await (asyncio.Event().wait() if question.task_id == "t001" else awaited(question))
@@ -120,6 +129,14 @@ def test_a_function_bound_to_another_prompt_does_not_continue_the_run(suite):
     assert runs[0].id == runs[1].id != runs[2].id
 
 
+def test_a_function_bound_to_another_number_is_another_version(suite):
+    def agent(question, threshold):
+        return plain(question)
+
+    runs = [run(suite, functools.partial(agent, threshold=value), tasks=["t000"]) for value in (0.2, 0.8)]
+    assert runs[0].summary.model_version != runs[1].summary.model_version
+
+
 def test_cancelling_arun_keeps_its_answers(suite):
     calls = []
 
@@ -140,6 +157,6 @@ def test_cancelling_arun_keeps_its_answers(suite):
 
 
 def test_from_the_command_line(suite_folder, cli, tmp_path):
-    (tmp_path / "ours.py").write_text("def answer(question):\n    return '7'\n")
+    (tmp_path / "ours.py").write_text("def answer(question):\n    print('thinking')\n    return '7'\n")
     done = cli("run", suite_folder, "--model", "python/ours:answer", "-o", "out.json", "--json")
     assert (json.loads(done.stdout)["successes"], json.loads(done.stdout)["model"]) == (1, "ours:answer")

@@ -8,7 +8,7 @@ import pytest
 
 import procure
 from procure.contract.run_output import RunStoppedError
-from procure.running.home import home
+from procure.files.home import home
 from procure.workflows.history import history
 from tests.support.builders import changed, claim_for, found, locked_suite, submission, write_json
 from tests.support.replies import chat, error, run
@@ -40,6 +40,7 @@ def test_an_edit_loses_it(written, changes):
 def test_so_does_an_edited_sample_another_vendor_or_another_machine(written, monkeypatch, tmp_path):
     document, suite = written
     assert evidence(document | {"vendor": "Vendor B"}, suite) == "rescored"
+    assert evidence(document | {"vendor": None}, suite) == "rescored"
     document["claims"][0]["samples"][7]["cost"] = "0"
     assert evidence(document, suite) == "rescored"
     monkeypatch.setenv("PROCURE_HOME", str(tmp_path / "elsewhere"))
@@ -66,6 +67,17 @@ def test_the_same_command_never_asks_twice_and_another_file_is_another_run(serve
     assert tried(output=tmp_path / "b.json", fresh=True) == (3, 120)
     assert tried(model="openai/other") == (1, 160)
     assert tried(model="openai/other", vendor="Vendor A") == (2, 200)
+
+
+def test_each_output_file_keeps_its_own_run(server, suite, tmp_path):
+    def run_id(name, **options):
+        return run(suite, server, output=tmp_path / name, retries=0, **options).summary.id
+
+    server.script(chat("7"), error(500), chat("7"))
+    first, second = run_id("a.json"), run_id("b.json", budget="0.008")
+    asked = len(server.requests)
+    assert (run_id("a.json"), run_id("a.json"), len(server.requests)) == (first, first, asked + 1)
+    assert run_id("b.json") == second != first
 
 
 def test_a_version_may_be_added_but_another_one_is_another_model(server, suite, tmp_path):

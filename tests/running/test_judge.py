@@ -79,6 +79,28 @@ def test_a_judge_that_cannot_be_used_stops_the_run_before_it_spends(server, tmp_
     assert not server.requests
 
 
+@pytest.mark.parametrize("fault", [error(401), error(404), error(400, param="max_completion_tokens")])
+def test_a_judge_that_refuses_stops_the_run_after_one_answer(judged, server, grader, fault):
+    grader.script(fault)
+    with pytest.raises(procure.ProcureError, match="openai/grader"):
+        judged_run(judged, server, grader)
+    assert (len(server.requests), len(grader.requests)) == (1, 1)
+
+
+def test_an_answer_that_first_failed_in_transit_is_graded(judged, server, grader):
+    server.script(chat("7"), error(500), error(500), then=solve)
+    assert judged_run(judged, server, grader, retries=0).summary.successes == 38
+    summary = judged_run(judged, server, grader).summary
+    assert (summary.successes, summary.judge.graded, len(grader.requests)) == (40, 40, 40)
+
+
+def test_asking_again_counts_what_the_judge_has_taken_of_the_budget(judged, server, grader):
+    server.script(chat("7"), error(500), then=solve)
+    first = judged_run(judged, server, grader, retries=0).summary
+    again = judged_run(judged, server, grader, budget=first.cost + first.judge.cost).summary
+    assert (again.status, again.cost) == ("budget_spent", first.cost)
+
+
 def test_a_judge_s_outage_leaves_the_run_unfinished_not_failed(judged, server, grader):
     grader.script(chat("VERDICT: PASS", model=LOCKED), error(500), then=grade)
     with pytest.raises(RunStoppedError, match="could not be asked about 1 output") as caught:
@@ -130,6 +152,12 @@ def test_an_unreadable_verdict_fails_and_is_not_asked_again(judged, grader, bid)
         claim = judge(bid, suite=judged, base_url=grader.url, regrade=True).claims[0]
     assert (claim.judge.unreadable, claim.score, len(grader.requests)) == (1, 29 / 40, 40)
     assert ("source_note", "scorer.judge") in found(checked(bid, judged), "warning")
+
+
+def test_regrading_asks_again_where_the_judge_was_never_reached(judged, grader, bid):
+    grader.script(error(400), then=grade)
+    scores = [judge(bid, suite=judged, base_url=grader.url, regrade=again).claims[0].score for again in (False, True)]
+    assert (scores, len(grader.requests)) == ([29 / 40, 30 / 40], 41)
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ import pytest
 
 import procure
 from procure.contract.run_output import RunStoppedError
-from procure.running.home import home
+from procure.files.home import home
 from procure.workflows.run import arun, estimate_run
 from tests.support.builders import REMOVE, found, locked_suite, sum_tasks
 from tests.support.replies import KEY, PRICES, REPLIES, SERVED, chat, error, run, run_command, solve, sum_of
@@ -124,6 +124,42 @@ def test_the_cap_goes_under_its_other_name_if_the_server_asks(server, suite):
     assert [request.body.get("max_completion_tokens") for request in server.requests] == [None] + [400] * 40
 
 
+def test_calls_in_flight_under_the_cap_s_old_name_are_asked_again(server, suite, monkeypatch):
+    monkeypatch.setattr("procure.running.gate.SECONDS_ALONE", 0)
+
+    async def answer(request):
+        if "max_tokens" not in request.body:
+            return solve(request)
+        is_first = request is server.requests[0]
+        while len(server.requests) < (4 if is_first else 7):  # the others are refused only after an answer
+            await asyncio.sleep(0.005)
+        return error(400, "Unsupported parameter: 'max_tokens'.", param="max_tokens")
+
+    server.answer = answer
+    assert run(suite, server, "openai-compatible/m", concurrency=4).summary.score == 1
+
+
+@pytest.mark.parametrize(
+    ("provider", "setting", "field", "said"),
+    [
+        ("azure", "top_p", "top_p", "Unsupported parameter: 'top_p' is not supported with this model."),
+        ("openai-compatible", "seed", "seed", "property 'seed' is unsupported"),
+        ("openai-responses", "reasoning_effort", "effort", "Unsupported parameter: 'reasoning.effort'."),
+        ("anthropic", "reasoning_effort", "effort", "This model does not support the effort parameter."),
+        ("gemini", "reasoning_effort", "thinkingLevel", "Thinking level is not supported for this model."),
+        ("bedrock", "stop", "stopSequences", "This model doesn't support the stopSequences field."),
+    ],
+)
+def test_each_provider_s_refusal_moves_only_that_setting_on(server, tmp_path, provider, setting, field, said):
+    first = {"top_p": 0.5, "seed": 1, "reasoning_effort": "low", "stop": ["Q:"]}[setting]
+    suite = locked_suite(tmp_path / "s", {f"generation.{setting}": [first, "provider_default"]}, sum_tasks(2))
+    server.answer = lambda r: error(400, said) if f'"{field}"' in json.dumps(r.body) else REPLIES[provider]("7")
+    result = run(suite, server, f"{provider}/m", reporter="Us")
+    generation = result.claim.generation
+    assert (getattr(generation, setting), generation.max_tokens, len(server.requests)) == ("provider_default", 400, 3)
+    assert not found(checked(result, suite), "blocking")
+
+
 def test_failures_are_counted_apart_and_stay_in_the_denominator(server, suite):
     endings = (chat("7"), chat("9", "length"), chat("11", "content_filter"), error(400, code="content_filter"))
     server.script(*endings, error(400), chat("wrong"), then=solve)
@@ -156,6 +192,22 @@ def test_one_answer_without_usage_makes_the_cost_unknown(server, suite):
     result = run(suite, server)
     assert (result.summary.score, result.summary.cost, result.claim.run.cost) == (1, None, None)
     assert "For 1 answer, no token counts" in result.summary.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("reply", "cost"),
+    [
+        (chat("I would rather not.", "content_filter") | {"usage": None}, None),
+        (chat("7", "brand_new") | {"usage": None}, None),
+        (chat("7", completion_tokens_details={"reasoning_tokens": 500}), None),
+        (chat("Blocked.", "content_filter", prompt_tokens=0, completion_tokens=0), 39 * EACH),
+    ],
+)
+def test_run_and_compare_agree_on_the_cost_of_an_odd_reply(server, suite, reply, cost):
+    server.script(reply, then=solve)
+    result = run(suite, server)
+    [candidate] = procure.compare(result.submission, suite=suite).candidates
+    assert result.summary.cost == candidate.suites["sums"].total_cost == cost
 
 
 def test_completing_the_prices_needs_no_new_calls(server, suite, tmp_path):
@@ -250,3 +302,4 @@ def test_the_command(server, suite_folder, cli, tmp_path):
     assert cli("check", "out.json", "--suite", suite_folder, "--policy", "strict").returncode == 0
     assert all(words in cli("history").stdout for words in ("openai/m on sums 1.0", "100.0%", "0.00021 USD"))
     assert cli(*command[:4]).returncode == 2
+    assert "leave it out to resume" in cli(*command, "--fresh", "--budget", "0").stderr

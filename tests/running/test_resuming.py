@@ -1,6 +1,7 @@
 """Faults, budgets and deaths: nothing paid for is lost, and nothing answered is asked twice."""
 
 import asyncio
+import itertools
 import json
 import random
 import signal
@@ -17,13 +18,11 @@ import pytest
 
 import procure
 from procure.contract.run_output import RunStoppedError
-from procure.running.gate import Gate
-from procure.running.home import home
+from procure.files.home import home
 from procure.workflows.history import history
-from procure.workflows.run import estimate_run
-from tests.support.builders import found, locked_suite
+from tests.support.builders import found
 from tests.support.provider_server import DROP, Response
-from tests.support.replies import PRICES, chat, error, run, run_command, solve
+from tests.support.replies import chat, error, run, run_command, solve
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
 FAULTS = (
@@ -34,11 +33,12 @@ FAULTS = (
     Response(200, b"<html>Please wait</html>"),
     DROP,
 )
+TOO_LONG = error(400, "max_tokens and the prompt exceed the maximum context length")
 
 
 @contextmanager
-def started(arguments, **options):
-    command = [sys.executable, "-m", "procure", *arguments]
+def started(arguments, program=("-m", "procure"), **options):
+    command = [sys.executable, *program, *arguments]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True, **options) as process:
         try:
             yield process
@@ -217,60 +217,47 @@ def test_it_slows_down_to_what_the_provider_allows(server, suite):
     assert 0 < summary.retries < 120
 
 
-def test_the_gate_narrows_once_for_a_burst_and_widens_again():
-    async def admitted(gate):
-        entries = [asyncio.create_task(gate.enter(lambda: True)) for _ in range(20)]
-        for _ in range(100):
-            await asyncio.sleep(0)
-        return sum(not entry.cancel() for entry in entries)
-
-    async def widths():
-        gate = Gate(10, wait_for_first_answer=True)
-        for answers, limited in ((0, False), (1, True), (0, False), (40, False)):
-            for _ in range(answers):
-                gate.answered()
-            yield (width := await admitted(gate))
-            for _ in range(width):
-                if limited:
-                    gate.rate_limited(1e-9, 0, hinted=False)
-                gate.leave()
-
-    async def collect():
-        return [width async for width in widths()]
-
-    assert asyncio.run(collect()) == [1, 10, 7, 10]
+def test_a_cap_that_no_prompt_fits_beside_is_no_score_of_zero(server, suite):
+    server.script(TOO_LONG)
+    with pytest.raises(RunStoppedError, match=r"no call was answered.*context length"):
+        run(suite, server)
+    server.answer = solve
+    assert run(suite, server).summary.score == 1
 
 
-@pytest.mark.parametrize("prompt_tokens", [20, 5000])
-def test_the_budget_counts_calls_in_flight(server, suite, prompt_tokens):
-    server.latency = 0.01
-    server.answer = lambda request: chat("7", prompt_tokens=prompt_tokens, completion_tokens=400)
-    each = Decimal(3 * prompt_tokens + 15 * 400) / 10**6
-    summary = run(suite, server, budget="0.1", concurrency=32).summary
-    assert (summary.status, summary.score, summary.cost) == ("budget_spent", None, len(server.requests) * each)
-    assert Decimal("0.1") - 2 * each < summary.cost <= Decimal("0.1")
-    assert run(suite, server, budget="0.1").summary.cost == summary.cost
-    assert estimate_run(suite, "openai/m", base_url=server.url, prices=PRICES).calls == 40 - summary.done
-    assert (run(suite, server, budget=1).complete, len(server.requests)) == (True, 40)
+def test_many_long_prompts_at_the_start_are_only_those_tasks_errors(server, suite):
+    server.script(*[TOO_LONG] * 15, then=solve)
+    summary = run(suite, server, concurrency=1).summary
+    assert (summary.successes, summary.errors, summary.failed_in_transit, len(server.requests)) == (25, 15, 0, 40)
 
 
-def test_answers_without_usage_count_at_their_most_against_the_budget(server, suite):
-    server.answer = lambda request: solve(request) | {"usage": None}
-    assert (run(suite, server, budget="0.02").summary.cost, len(server.requests)) == (None, 3)
+def test_a_set_up_that_broke_between_sittings_does_not_fail_the_last_tasks_for_good(server, suite):
+    server.script(*[chat("7")] * 37, error(401), Response(403, b"<html>Blocked</html>"))
+    with pytest.raises(RunStoppedError):
+        run(suite, server, concurrency=1)
+    assert run(suite, server).summary.failed_in_transit == 3
+    server.answer = solve
+    assert run(suite, server).summary.errors == 0
 
 
-def test_an_hourly_budget(server, suite):
-    server.latency = 0.02
-    summary = run(suite, server, prices={"currency": "USD", "hourly": 3600}, budget="0.2", concurrency=1).summary
-    assert (summary.status, summary.done < 10) == ("budget_spent", True)
-
-
-def test_a_budget_that_could_not_be_kept_is_refused(server, suite, tmp_path):
-    with pytest.raises(procure.InputError, match="needs prices"):
-        run(suite, server, budget=1, prices=None)
-    with pytest.raises(procure.InputError, match="needs a cap"):
-        run(locked_suite(tmp_path / "s", {"generation.max_tokens": "provider_default"}), server, budget=1)
-    assert not server.requests
+@posix
+def test_one_ctrl_c_stops_a_run_inside_an_event_loop(server, suite_folder):
+    full, released = holding_after(server, 15, 4)
+    code = (
+        "import asyncio, signal, sys, procure\n"
+        "signal.signal(signal.SIGINT, signal.default_int_handler)\n"
+        "async def main():\n"
+        "    tell = lambda now: print(now.phase, flush=True)\n"
+        "    procure.run(sys.argv[1], 'openai/m', base_url=sys.argv[2], concurrency=4, progress=tell)\n"
+        "asyncio.run(main())"
+    )
+    with started([suite_folder, server.url], program=("-c", code)) as process:
+        assert full.wait(60)
+        process.send_signal(signal.SIGINT)
+        assert "stopping\n" in itertools.islice(process.stdout, 200)
+        released.set()
+        assert "KeyboardInterrupt" in process.communicate(timeout=60)[1]
+    assert [(past.status, past.done) for past in history()] == [("interrupted", 19)]
 
 
 def test_an_unfinished_run_replaces_no_other_file(server, suite, tmp_path):
