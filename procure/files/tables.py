@@ -47,6 +47,8 @@ def read_tables(data: bytes, file: object) -> list[Table]:
 
         return [Table(_filled(rows, file), sheet=name) for name, rows in read_sheets(data, file)]
     text = decode(data, file, legacy=True)
+    if len(text) > MOST_TABLE_CELLS and max(map(text.count, _SEPARATORS)) > MOST_TABLE_CELLS:
+        raise _too_many_cells(file)  # one long row would fill the memory before its cells could be counted
     announced = _SEPARATOR_LINE.match(text)
     body = text[announced.end() :] if announced else text
     separator = announced[1] if announced else max(_SEPARATORS, key=lambda candidate: _regularity(body, candidate))
@@ -84,9 +86,13 @@ def _filled(records: Iterable[list[str]], file: object) -> list[Row]:
     for number, cells in enumerate(records, 1):
         seen += len(cells) or 1
         if seen > MOST_TABLE_CELLS:
-            raise InputError(f"has more than the limit of {MOST_TABLE_CELLS:,} cells", file=file, advice="Split it.")
+            raise _too_many_cells(file)
         while cells and not cells[-1].strip():
             cells.pop()
         if cells:
             rows.append(Row(number, cells))
     return rows
+
+
+def _too_many_cells(file: object) -> InputError:
+    return InputError(f"has more than the limit of {MOST_TABLE_CELLS:,} cells", file=file, advice="Split it.")

@@ -7,7 +7,9 @@ _DROPPED = "[dropped]"
 _NAME = r"(?:api[-_ ]?key|access[-_]?key|private[-_]?key|secret(?:[-_]?key)?|passw(?:or)?d|credentials?|authorization)"
 _SECRET_KEY = re.compile(rf"{_NAME}|(?:token|cookie|headers|(?:^|[-_])(?:key|auth|env))$", re.I)
 _SECRET_TEXT = re.compile(
-    r"\b(?:sk-|pk-|xai-|gsk_|hf_|gh[pousr]_|github_pat_|r8_|AIza|AKIA|ASIA)[\w*-]{16,}"
+    r"(?-i:\b(?:sk-|AIza)[\w*-]{16,}|\b(?:AKIA|ASIA)[A-Z\d]{16}\b"
+    # Names such as hf_checkpoint_step_1000 start alike, but have no long unbroken run.
+    r"|\b(?:pk-|xai-|gsk_|hf_|gh[pousr]_|github_pat_|r8_)[\w-]{0,12}[A-Za-z\d*]{16}[\w*-]*)"
     r"|\beyJ[\w-]{8,}\.[\w.-]{8,}"
     r"|(?<=://)[^/\s@]{1,300}(?=@)"
     rf"|(?P<label>\bBearer\s+|[?&](?:key|sig|code)="

@@ -14,23 +14,26 @@ from procure.files.tables import Row, Table, read_tables
 from procure.formats.base import Fields, Found, NotResultsError, ResultFile
 from procure.formats.credentials import without_secrets
 from procure.formats.loose import is_aggregate
-from procure.formats.table_cells import Numbers, Score, is_blank, plain, scores_in
-from procure.formats.table_layout import (
+from procure.formats.table_cells import Numbers, Score, cell_at, is_blank, plain, scores_in
+from procure.formats.table_headings import (
     BENCHMARK,
     METRIC,
     MODEL,
     SCORE,
     STDERR,
     VENDOR,
-    Layout,
     N,
     chosen_fields,
-    layout_of,
+    is_a_summary,
+    is_metric,
 )
+from procure.formats.table_layout import Layout, layout_of
+from procure.formats.table_sections import sections_of
 
 _SHOTS = re.compile(r"[(,]? ?\b(\d{1,3}|zero)[- ]?shots?\b ?,?", re.I)
 _PASS_AT = re.compile(r"\(? ?\bpass ?@ ?(\d{1,4}) ?\)?", re.I)
 _PERCENT = re.compile(r"[(\[](?:in )?%[)\]]|,? ?(?:in )?%$")
+_IN_BRACKETS = re.compile(r"(?<=\S) +\(([^()%]+)\) *$")
 _COUNTS = (N, "benchmark.size", "generation.max_tokens")
 _NOT_DATA = re.compile(r"#(?:REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!)")
 
@@ -38,17 +41,22 @@ _NOT_DATA = re.compile(r"#(?:REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!)")
 def read_table(_: None, file: ResultFile) -> Iterator[Found]:
     chosen = chosen_fields(file.batch.columns)
     sheets, others = [], []
-    for table in read_tables(file.data, file.source.path):
-        try:
-            sheets.append(_Sheet(table, layout_of(table, chosen, file.source.path), file))
-        except NotResultsError as error:
-            others.append((table, error))
+    for whole in read_tables(file.data, file.source.path):
+        tables = list(sections_of(whole, chosen))
+        if not tables:
+            advice = "A table needs a row of headings, and below it a row for each model or result."
+            others.append((whole, NotResultsError("holds no table of results", file=file.source.path, advice=advice)))
+        for table in tables:
+            try:
+                sheets.append(_Sheet(table, layout_of(table, chosen, file.source.path), file))
+            except NotResultsError as error:
+                others.append((table, error))
     if others and not sheets:
         raise max(others, key=lambda other: len(other[0].rows))[1]
     if sum(sheet.size for sheet in sheets) > MOST_TABLE_SCORES:
         raise file.error(f"has more than the limit of {MOST_TABLE_SCORES:,} scores", "Split it.")
-    if skipped := some(quote(table.sheet) for table, _ in others if table.rows):
-        file.batch.notices.append(f"{file.source.path}: no results were found on the sheet {skipped}.")
+    if skipped := some(table.place(table.rows[0]) for table, _ in others if table.rows):
+        file.batch.notices.append(f"{file.source.path}: no results were found in what starts at {skipped}.")
     for sheet in sheets:
         yield from sheet.claims()
 
@@ -56,14 +64,14 @@ def read_table(_: None, file: ResultFile) -> Iterator[Found]:
 class _Sheet:
     def __init__(self, table: Table, layout: Layout, file: ResultFile) -> None:
         self._table, self._layout, self._file = table, layout, file
-        self.size = sum(bool(_cell(row, column)) for row in layout.rows for column in layout.scores)
+        self.size = sum(bool(cell_at(row, column)) for row in layout.rows for column in layout.scores)
         self._named = {column: _described(layout.heading(column)) for column in layout.scores}
         self._columns = self._column_names()
 
     def claims(self) -> Iterator[Found]:
         layout = self._layout
         columns = (*layout.scores, *layout.stderrs.values())
-        written = (s.number for row in layout.rows for column in columns for s in scores_in(_cell(row, column)))
+        written = (s.number for row in layout.rows for column in columns for s in scores_in(cell_at(row, column)))
         numbers = Numbers(written, self._table.separator)
         if layout.ignored:
             self._file.batch.notices.append(
@@ -79,12 +87,13 @@ class _Sheet:
             yield self._file.error("has more cells than there are headings", advice, self._table.place(row))
             return
         fields = self._row_fields(row, numbers)
-        if is_aggregate(str(fields.get(MODEL))):
-            return  # a summary of the rows above, not a model
+        if is_a_summary(str(fields.get(MODEL))):
+            return
         for column, kind in layout.scores.items():
-            cell, place = _cell(row, column), f"{self._table.place(row)}, column {self._columns[column]}"
+            cell, place = cell_at(row, column), f"{self._table.place(row)}, column {self._columns[column]}"
             if not is_blank(cell):
-                yield from self._of_cell(cell, fields | self._column_fields(row, column, fields), place, numbers)
+                own = fields | self._column_fields(row, column, fields, numbers)
+                yield from self._of_cell(cell, own, place, numbers)
             elif kind == "score" and len(layout.scores) == 1 and _names_a_result(row, fields):
                 yield self._filed(place, fields)  # a row that lacks its score gets a finding
 
@@ -106,36 +115,23 @@ class _Sheet:
 
     def _row_fields(self, row: Row, numbers: Numbers) -> Fields:
         layout = self._layout
-        fields: Fields = {path: cell for path, column in layout.fields.items() if (cell := _cell(row, column))}
+        fields: Fields = {path: cell for path, column in layout.fields.items() if (cell := cell_at(row, column))}
         if layout.fallback_name is not None and MODEL not in fields:
-            fields[MODEL] = _cell(row, layout.fallback_name)
-        fields |= {path: plain(fields[path]) for path in (MODEL, VENDOR) if path in fields}
-        if shots := _SHOTS.fullmatch(fields.get("prompt.few_shot", "")):
-            fields["prompt.few_shot"] = _shot_count(shots)
-        elif not re.fullmatch(r"[\d.,]*", fields.get("prompt.few_shot", "")):
-            del fields["prompt.few_shot"]  # "few" is no count
-        for path in _COUNTS:
-            if re.fullmatch(r"[1-9]\d{0,2}(?:\.\d{3})+", fields.get(path, "")) and numbers.has_decimal_commas:
-                fields[path] = fields[path].replace(".", "")
-        for path in ("prompt.system", "prompt.template"):
-            if fields.get(path) == '""':
-                fields[path] = ""
-        if "notes" in fields:
-            fields["notes"] = without_secrets(fields["notes"])
-        if BENCHMARK in fields:
-            name, implied = _described(fields[BENCHMARK])
-            fields = implied | fields | {BENCHMARK: name}
-        return fields
+            fields[MODEL] = cell_at(row, layout.fallback_name)
+        return _tidied(fields, numbers)
 
-    def _column_fields(self, row: Row, column: int, of_the_row: Fields) -> Fields:
+    def _column_fields(self, row: Row, column: int, of_the_row: Fields, numbers: Numbers) -> Fields:
         kind, (name, implied) = self._layout.scores[column], self._named[column]
         fields = {path: value for path, value in implied.items() if kind == "benchmark" or path not in of_the_row}
         if kind != "score":
             path = {"benchmark": BENCHMARK, "metric": METRIC, "model": MODEL}[kind]
             fields[path] = name or implied.get(METRIC)
         if column in self._layout.stderrs:
-            fields[STDERR] = _cell(row, self._layout.stderrs[column])
-        return fields
+            fields[STDERR] = cell_at(row, self._layout.stderrs[column])
+        cells = {path: cell_at(setting, column) for path, setting in self._layout.settings.items()}
+        if column in self._layout.counts:
+            cells[N] = cell_at(row, self._layout.counts[column])
+        return fields | _tidied(cells, numbers) if cells else fields
 
     def _column_names(self) -> dict[int, str]:
         """By heading, and also by number where the heading alone would not tell two apart."""
@@ -144,8 +140,25 @@ class _Sheet:
         return {column: name if times[name] == 1 else f"{column + 1} ({name})" for column, name in headings.items()}
 
 
-def _cell(row: Row, column: int) -> str:
-    return row.cells[column].strip() if column < len(row.cells) else ""
+def _tidied(cells: Fields, numbers: Numbers) -> Fields:
+    fields = {
+        path: cell if path.startswith("prompt.") else without_secrets(cell) for path, cell in cells.items() if cell
+    }
+    fields |= {path: plain(fields[path]) for path in (MODEL, VENDOR) if path in fields}
+    if shots := _SHOTS.fullmatch(fields.get("prompt.few_shot", "")):
+        fields["prompt.few_shot"] = _shot_count(shots)
+    elif not re.fullmatch(r"[\d.,]*", fields.get("prompt.few_shot", "")):
+        del fields["prompt.few_shot"]  # "few" is no count
+    for path in _COUNTS:
+        if re.fullmatch(r"[1-9]\d{0,2}(?:\.\d{3})+", fields.get(path, "")) and numbers.has_decimal_commas:
+            fields[path] = fields[path].replace(".", "")
+    for path in ("prompt.system", "prompt.template"):
+        if fields.get(path) == '""':
+            fields[path] = ""
+    if BENCHMARK in fields:
+        name, implied = _described(fields[BENCHMARK])
+        fields = implied | fields | {BENCHMARK: name}
+    return fields
 
 
 def _names_a_result(row: Row, fields: Fields) -> bool:
@@ -167,6 +180,8 @@ def _described(label: str) -> tuple[str, Fields]:
     if attempts := _PASS_AT.search(label):
         implied[METRIC] = f"pass@{attempts[1]}"
         label = label.replace(attempts[0], " ")
+    elif (metric := _IN_BRACKETS.search(label)) and is_metric(metric[1]):
+        implied[METRIC], label = metric[1].strip(), label[: metric.start()]
     if _PERCENT.search(label):
         implied["result.unit"] = "percent"
         label = _PERCENT.sub("", label)

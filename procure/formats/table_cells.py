@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from procure.contract.values import is_placeholder
 from procure.contract.wording import quote
+from procure.files.tables import Row
 
 _DIGITS = r"[-+]?(?:\d[\d.,' ]*|[.,]\d+)(?:e[-+]?\d+)?"
 _SCORE = re.compile(
@@ -33,6 +34,10 @@ class Score(NamedTuple):
     out_of: str | None
     margin: str | None
     remark: str | None
+
+
+def cell_at(row: Row, column: int) -> str:
+    return row.cells[column].strip() if column < len(row.cells) else ""
 
 
 def plain(text: str) -> str:
@@ -65,14 +70,20 @@ class Numbers:
     def __init__(self, written: Iterable[str], separator: str | None) -> None:
         marks = {mark for number in written if (mark := _decimal_mark(number))}
         # Where commas do not part the cells they may be decimal, but with no sign of that a dot is a point.
-        self._mark = "." if separator is None else marks.pop() if len(marks) == 1 else None
+        self._mark = next(iter(marks)) if len(marks) == 1 else None
         self._mixed = len(marks) > 1
+        self._in_a_workbook = separator is None
+        if self._in_a_workbook:  # its true numbers always have a point, which says nothing of those typed as text
+            self._mark = "," if "," in marks else None
         self.has_decimal_commas = self._mark == ","
 
     def read(self, written: str) -> float:
         """Raises ValueError, with the cause, where there are two readings."""
         mark = _decimal_mark(written)
-        if two := _TWO_READINGS.fullmatch(written):
+        two = _TWO_READINGS.fullmatch(written)
+        if two and two[1] == "." and self._in_a_workbook:
+            mark = "."
+        elif two:
             mark = self._mark or ("." if two[1] == "." and not self._mixed else None)
             if mark is None:
                 raise ValueError(f"{quote(written)} can be read with a decimal mark or with a thousands mark")

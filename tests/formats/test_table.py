@@ -152,3 +152,80 @@ def test_a_response_form_is_told_by_its_sheet(sheet, format, tmp_path):
     book.save(tmp_path / "bid.xlsx")
     data = (tmp_path / "bid.xlsx").read_bytes()
     assert detect(MemoryFile("bid.xlsx", data), data).format == format
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Model,Sums\na,0.755\nb,0.5\n\nModel,Dates,Size\na,1260,7\n",
+        "Easy\n,Sums,Size\na,0.755,7\nb,0.5,70\nHard\n,Dates,Size\na,1260,7\n",
+        "| Model | Sums | Dates |\n|---|:---:|--:|\n| a | 0.755 | 1260 |\n| b | 0.5 | |\n",
+        "Model,Sums,,Dates,\n,acc,stderr,acc,stderr\na,0.755,0.1,1260,4\nb,0.5,0.1\n",
+        ",Sums,Dates\nModel,0-shot,5-shot\na,0.755,1260\nb,0.5\n",
+        "Model,Sums,Sums n,Dates,Input $/1M\nShots,5,,0\na,0.755,200,1260,3\nb,0.5,200\nMedian,0.6,200,1260\n",
+        "Task,a,b,Delta\nTemperature,0,1\nSums,0.755,0.5,-0.255\nDates,1260\nPrice per task,3,5,2\n",
+        "model,benchmark,correct,total,score\na,Sums,151,200,0.755\na,Dates,1,2,1260\nb,Sums,1,2,0.5\n",
+    ],
+)
+def test_only_scores_are_read_and_each_under_its_own_heading(text, table):
+    assert scores(table(text)) == SCORES
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Model,a\nBenchmark,MMLU\nScore,70\nShots,5\nn,200\n",
+        "Model,a\nShots,5\nn,200\nMMLU,70\n",
+        "Model,MMLU,MMLU n\nShots,5-shot\na,70,200\n",
+        "Model,MMLU,\n,5-shot,n\na,70,200\n",
+        "Model,Benchmark,Shots,Correct,Total,Accuracy\na,MMLU,5,140,200,70\n",
+    ],
+)
+def test_settings_are_found_wherever_they_stand(text, table):
+    claim = only_claim(table(text)).claim
+    assert (claim.model.name, claim.benchmark.name, claim.result.score) == ("a", "MMLU", 70)
+    assert (claim.prompt.few_shot, claim.result.n) == (5, 200)
+
+
+def test_a_model_named_like_a_benchmark_does_not_turn_the_table(table):
+    assert only_claim(table("Model,Sums\nmath-7b,0.5\n")).claim.model.name == "math-7b"
+
+
+def test_a_setting_in_two_rows_is_an_error(table):
+    assert "rows 2 and 4 could each hold prompt.few_shot" in only_error(
+        table("Model,Sums\nShots,0\na,1\nShots,5\nb,2\n")
+    )
+
+
+def test_a_column_of_arrows_names_no_model(table):
+    assert only_claim(table("Tasks,Version,Metric,,Value\nsums,3,acc,↑,0.5\n")).claim.model.name is None
+
+
+@pytest.mark.parametrize(
+    ("written", "kept"),
+    [
+        ("https://user:invented@host.example/m", "https://[dropped]@host.example/m"),
+        ("hf_" + "aB3" * 11, "[dropped]"),
+        ("xai-model-a-fast-reasoning", "xai-model-a-fast-reasoning"),
+        ("hf_checkpoint_step_100000", "hf_checkpoint_step_100000"),
+        ("Asia-Pacific-Legal-Model-7B", "Asia-Pacific-Legal-Model-7B"),
+    ],
+)
+def test_keys_are_dropped_from_names_and_names_like_keys_are_kept(written, kept, table):
+    assert only_claim(table(f"model,benchmark,score\n{written},Sums,1\n")).claim.model.name == kept
+
+
+def test_one_endless_row_is_refused(table):
+    assert "limit of 10,000,000 cells" in only_error(table("a," * 10_000_001))
+
+
+def test_a_comma_typed_in_a_workbook_is_never_taken_for_thousands(tmp_path):
+    def saved(*cells):
+        book = openpyxl.Workbook()
+        book.active.append(["Model", "Sums", "Dates", "Names"])
+        book.active.append(["a", *cells])
+        book.save(tmp_path / "bid.xlsx")
+        return tmp_path / "bid.xlsx"
+
+    assert [filed.claim.result.score for filed in claims_in(saved("75,5", "77,875", 1.125))] == [75.5, 77.875, 1.125]
+    assert "decimal mark or with a thousands mark" in only_error(saved(75.5, "77,875", 1.125))

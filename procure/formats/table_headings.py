@@ -1,0 +1,120 @@
+"""The words with which people head a table's columns and rows."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+from functools import cache
+
+from procure.contract.errors import InputError
+from procure.contract.fields import DOCUMENTS, claim_fields
+from procure.contract.wording import quote, suggest
+from procure.files.tables import Row
+from procure.formats.loose import is_aggregate, words
+from procure.formats.table_cells import cell_at, scores_in
+
+MODEL, VERSION, BENCHMARK, SUBSET = "model.name", "model.version", "benchmark.name", "benchmark.subset"
+METRIC, SCORE, N, STDERR, VENDOR = "result.metric", "result.score", "result.n", "result.stderr", "vendor"
+
+_HEADINGS = {
+    MODEL: "model, model id, model name, model path, llm, system, models",
+    VERSION: "version, model version, snapshot, model revision, model sha",
+    BENCHMARK: "benchmark, benchmark name, dataset, dataset name, scenario, suite, eval, eval name, evaluation, test",
+    SUBSET: "subset, subtask, subject",
+    METRIC: "metric, metric name, measure",
+    SCORE: "score, value, result, metric value, score value",
+    N: "n, n total, num samples, n samples, samples, sample size, questions, num questions, items, n tasks"
+    ", sample count, n items, n questions, num tasks, number of samples, number of questions",
+    VENDOR: "vendor, bidder, supplier",
+    "prompt.few_shot": "shots, few shot, fewshot, num fewshot, n shot, n shots, num shots, shot",
+    "prompt.system": "system prompt",
+    "prompt.template": "template, prompt template, prompt",
+    "generation.temperature": "temperature, temp",
+    "generation.max_tokens": "max tokens, max output tokens, max new tokens, max completion tokens, max gen toks",
+    "harness.name": "harness",
+    "scorer.name": "scorer",
+    "scorer.judge.model": "judge, judge model, grader",
+    "scorer.judge.version": "judge version",
+    "scorer.judge.prompt": "judge prompt",
+    "reporter.organization": "reporter, reported by, evaluator",
+    "run_date": "date, run date, eval date, evaluation date, date run, test date",
+    "run_status": "run status",
+    "notes": "notes, note, comment, comments",
+}
+_ONLY_IN_FULL = ("name", "organization", "size", "base", "method", "minimum", "maximum", "plan")
+TASK = ("task", "task name", "tasks")
+SPREAD = re.compile(r"(.*?) ?\b(?:stderr|std err|std error|standard error|se|sem)")
+_METRIC = re.compile(
+    r"\b(?:acc|accuracy|em|exact match|f1|bleu|chrf|rouge\w*|pass ?\d+|pass rate|win ?rate|precision|recall|auc|wer|cer"
+    r"|mae|rmse|mcc|perplexity|ppl|loss|success rate|resolved|correct|score)\b"
+)
+_METRIC_QUALIFIERS = re.compile(
+    r"\b(?:mean|avg|average|best|macro|micro|norm|strict|discrete|length controlled|lc|top \d|test|val|overall|\w)\b"
+)
+_NOT_A_SCORE = re.compile(
+    r"\b(?:size|params?|parameters|flops?|tokens?|price|cost|usd|eur|latency|speed|throughput|seconds|secs?|ms|time"
+    r"|rank|ranking|position|year|date|votes|likes|downloads|context window|id|count|ci|std|sd|stdev|variance|lower"
+    r"|upper|memory|vram|gb|compute|co2|co₂|epochs?|steps?|batch|runs?)\b|(?:^| )length$|^(?:n|num|number of|unnamed) "
+    r"|^(?:no|index|row|context|length|released?|diff|difference|change|gain|improvement)$|^(?:delta|δ)(?: vs .*)?$| n$"
+)
+WELL_KNOWN = re.compile(
+    r"(?!.*\db\b)"  # math-7b is a model
+    r"(?:mmlu|gsm ?8k|humaneval|gpqa|hellaswag|arc|math|mbpp|bbh|drop|swe bench|aime|ifeval|truthfulqa|winogrande)\b"
+)
+_ABOUT_A_MODEL = re.compile(
+    r"[$€£]|\b(?:price|cost|latency|throughput|param(?:eter)?s|context (?:window|length))\b", re.I
+)
+_STATISTICS = ("median", "min", "max", "minimum", "maximum", "std", "std dev", "stdev", "sd", "sum", "count")
+_IN_A_ROW = ("generation.", "harness.", "prompt.few_shot", "run_date", VERSION, METRIC, VENDOR, N)
+
+
+def chosen_fields(columns: Mapping[str, str]) -> dict[str, str]:
+    """`--column`, with each field as its dotted path."""
+    known = fields_by_heading() | {"stderr": STDERR, "result stderr": STDERR}
+    for name in columns:
+        if words(name) not in known and not name.startswith(DOCUMENTS):
+            raise InputError(f"--column names the unknown field {quote(name)}", advice=suggest(name, known))
+    return {known.get(words(name), name): heading for name, heading in columns.items()}
+
+
+@cache
+def fields_by_heading() -> dict[str, str]:
+    """A field goes by its dotted path, by its last part where no other field has that, and by its common names."""
+    paths = [path for path in claim_fields() if path != STDERR]
+    last = Counter(path.rpartition(".")[2] for path in paths if not path.startswith("prices."))
+    short = {
+        words(name): path
+        for path in paths
+        if last[name := path.rpartition(".")[2]] == 1 and name not in _ONLY_IN_FULL and not path.startswith("prices.")
+    }
+    common = {name: path for path, names in _HEADINGS.items() for name in names.split(", ")}
+    return short | {words(path): path for path in paths} | common
+
+
+def field_of_row(row: Row, label: int) -> str | None:
+    """The field that a row such as `Temperature` gives for each column. A model may be called Seed."""
+    name = words(cell_at(row, label))
+    if name == "benchmark":  # over scores, it is a baseline
+        return None if any(map(scores_in, row.cells)) else BENCHMARK
+    path = fields_by_heading().get(name)
+    return path if path and name != "seed" and path.startswith(_IN_A_ROW) else None
+
+
+def is_metric(heading: str) -> bool:
+    """It names a metric and nothing else."""
+    name = words(heading)
+    return bool(_METRIC.search(name)) and not _METRIC_QUALIFIERS.sub("", _METRIC.sub("", name)).strip()
+
+
+def may_be_a_score(heading: str) -> bool:
+    """Unlike a size, a price, a count or a difference."""
+    return bool(words(heading)) and not _NOT_A_SCORE.search(words(heading)) and not set(heading) & set("$€£")
+
+
+def is_about_a_model(label: str) -> bool:
+    """A price or a size among the names of benchmarks."""
+    return bool(_ABOUT_A_MODEL.search(label))
+
+
+def is_a_summary(label: str) -> bool:
+    """Where a model's name belongs, it stands for the other rows."""
+    return is_aggregate(label) or words(label) in _STATISTICS
