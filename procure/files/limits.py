@@ -1,4 +1,4 @@
-"""Limits on input. docs/limits.md lists them for users."""
+"""Limits on input. docs/formats.md lists them for users."""
 
 MEBIBYTE = 2**20
 
@@ -11,6 +11,8 @@ MOST_TABLE_CELLS = 10_000_000
 LARGEST_UNPACKED_WORKBOOK = 512 * MEBIBYTE
 MOST_RESULT_COLUMNS = 2_000
 MOST_TABLE_SCORES = 500_000
+MOST_MARKS = 5_000_000
+"""In one log: its scores times the samples behind each."""
 MOST_JSON_VALUES = 25_000_000
 """Counted as commas and opening brackets, before the file is parsed."""
 

@@ -15,6 +15,7 @@ from procure.contract.finding import Concern
 from procure.contract.sample import Sample
 from procure.contract.validation import validate
 from procure.files.inputs import InputFile
+from procure.files.limits import MOST_MARKS
 
 Found = FiledClaim | InputError
 """One bad entry is given as its error, so that it hides no others."""
@@ -52,6 +53,7 @@ class ResultFile:
         self.data = data
         self.batch = batch
         self.source = Source(file.path, digest_bytes(data), format)
+        self._marks = 0
 
     def companion(self, name: str, *, elsewhere: bool = False) -> InputFile | None:
         """The file of this name in the same folder or, with `elsewhere`, the only one so named in the batch.
@@ -85,6 +87,13 @@ class ResultFile:
         if samples:
             claim = claim.model_copy(update={"samples": tuple(samples)})
         return FiledClaim(claim=claim, source=self.source, place=place, concerns=tuple(concerns), **links)
+
+    def make_room(self, scores: int, samples: int) -> None:
+        """Each score's claim holds its samples, so a small file could ask for their product."""
+        self._marks += scores * samples
+        if self._marks > MOST_MARKS:
+            cause = f"has more than the limit of {MOST_MARKS:,} marks (scores times samples)"
+            raise self.error(cause, "Ask for a log with fewer metrics.")
 
     def error(self, cause: str, advice: str, place: str | None = None) -> InputError:
         return InputError(cause, file=self.source.path, place=place, advice=advice)

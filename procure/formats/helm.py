@@ -33,7 +33,9 @@ def read_run(spec: dict[str, Any], spec_file: ResultFile) -> Iterator[Found]:
     # Claims are filed under the scores' file: two runs of one set-up have the same run_spec.json.
     file = ResultFile(stats_file, stats_file.read(), spec_file.source.format, spec_file.batch)
     run = _Run(spec, mappings(json_in(file.data, stats_file.path)), file)
-    return (run.claim(index, stat) for index, stat in enumerate(run.stats) if run.is_a_score(stat))
+    scores = [(index, stat) for index, stat in enumerate(run.stats) if run.is_a_score(stat)]
+    file.make_room(len(scores), len(run.states))
+    return (run.claim(index, stat) for index, stat in scores)
 
 
 class _Run:
@@ -44,10 +46,10 @@ class _Run:
         self._ranks = method.startswith("multiple_choice_separate") or method == "language_modeling"
         self._places = {_key(stat): _place(index, stat) for index, stat in enumerate(stats)}
         self._means = {_key(stat): stat.get("mean") for stat in stats}
-        self._states = mappings(mapping(self._companion("scenario_state.json")).get("request_states"))
+        self.states = mappings(mapping(self._companion("scenario_state.json")).get("request_states"))
         self._marks = _marks_by_instance(mappings(self._companion("per_instance_stats.json")))
         self._samples = self._samples_by_split()
-        sent, self._concerns = across_calls(settings_in(mapping(state, "request")) for state in self._states)
+        sent, self._concerns = across_calls(settings_in(mapping(state, "request")) for state in self.states)
         self._fields = self._set_up(spec) | ({} if self._ranks else settings_in(self._adapter) | sent)
 
     def is_a_score(self, stat: Stat) -> bool:
@@ -91,7 +93,7 @@ class _Run:
         model, deployment = adapter.get("model"), text(adapter.get("model_deployment"))
         before = "".join(str(adapter.get(key) or "") for key in ("global_prefix", "instructions", "input_prefix"))
         after = "".join(str(adapter.get(key) or "") for key in ("input_suffix", "output_prefix", "global_suffix"))
-        times = [time for state in self._states if (time := finite(mapping(state, "result").get("request_datetime")))]
+        times = [time for state in self.states if (time := finite(mapping(state, "result").get("request_datetime")))]
         return {
             "model.name": model or deployment,
             "model.provider": deployment.partition("/")[0] if deployment and "/" in deployment else None,
@@ -107,7 +109,7 @@ class _Run:
 
     def _samples_by_split(self) -> dict[str | None, list[Sample]]:
         samples: dict[str | None, dict[tuple[str | None, int | None], Sample]] = defaultdict(dict)
-        for state in self._states:
+        for state in self.states:
             instance = mapping(state, "instance")
             if not instance.get("perturbation"):
                 sample = self._sample(state, instance)

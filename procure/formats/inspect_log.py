@@ -16,9 +16,10 @@ from procure.formats.exported import labelled_fields
 from procure.formats.generation import across_calls, not_applied, settings_in
 from procure.formats.inspect_samples import Episode, archived_samples, episode_from, mark_of
 from procure.formats.loose import agreed, finite, first, listed, mapping, mappings, moment, snapshot_of, whole
-from procure.formats.marks import amended, marked, share_unit, unit_shown_by
+from procure.formats.marks import amended, is_mean_of, marked, share_unit, unit_shown_by
 
 _SPREAD = re.compile(r"(?:^|[_/])(?:stderr|std|var|ci)(?:$|_)")
+_MEANS = ("accuracy", "mean")
 _PASS_FAIL_SCORERS = ("match", "includes", "pattern", "answer", "choice", "exact", "math")
 _LIMITS = ("message_limit", "max_messages", "token_limit", "turn_limit", "time_limit", "working_limit", "cost_limit")
 _SHOTS = ("fewshot", "few_shot", "num_fewshot", "n_shot", "shots", "k_shot")
@@ -64,6 +65,7 @@ class _Log:
         scores = mappings(results.get("scores"))
         if "scorer" in results:  # the first version of the format had one scorer
             scores = [mapping(results, "scorer") | {"metrics": results.get("metrics")}]
+        self._file.make_room(sum(len(mapping(score, "metrics")) or 1 for score in scores), len(self._episodes))
         found = [claim for index, score in enumerate(scores) for claim in self._of_score(index, score)]
         if not found:
             concerns = [*self._concerns, note("The log holds no score.", _FULL_LOG, "result.score")]
@@ -72,7 +74,7 @@ class _Log:
         return iter(found)
 
     def _of_score(self, index: int, score: dict[str, Any]) -> Iterator[Found]:
-        name = str(score.get("name"))
+        name = str(score.get("name") or score.get("scorer") or "")
         scorer = str(score.get("scorer") or name)
         reducers = listed(mapping(self._spec, "config").get("epochs_reducer"))
         reducer = str(score.get("reducer") or (reducers[0] if len(reducers) == 1 else "mean"))
@@ -83,6 +85,8 @@ class _Log:
         marks = [mark_of(value) for value in values]
         if any(mark is None and value is not None for mark, value in zip(marks, values, strict=True)):
             marks = [None] * len(marks)  # the task has its own way from values to numbers
+        elif reducer.startswith(("pass_at_", "at_least_")):  # these give nothing for part marks
+            marks = [None if mark is None else float(mark >= 1) for mark in marks]
         samples = self._samples
         if tries.attempts and tries.attempts > 1 and tries.by_marks:
             samples = [amended(sample, attempt=sample.repeat, repeat=None) for sample in samples]
@@ -92,10 +96,12 @@ class _Log:
             fields["protocol.attempts"] = tries.attempts
         concerns = [*self._concerns, *self._unscored(score, values)]
         place = f"results.scores[{index}].metrics."
-        for key in headlines:
-            is_mean = key in ("accuracy", "mean")
+        # Metrics by group come with a total called `all`, which often only repeats the mean.
+        total = next((key for key in _MEANS if key in metrics and metrics[key] == metrics.get("all")), "all")
+        for key in (key for key in headlines if key != "all" or total == "all"):
+            is_mean = key in _MEANS or (key == "all" and is_mean_of(marks, metrics[key]))
             is_group = "all" in metrics and key != "all" and not is_mean
-            metric = "all" if is_group else key
+            metric = total if is_group else key
             metric = metric if name == scorer else f"{name} {metric}"
             own = {
                 "benchmark.subset": key if is_group else None,
@@ -111,7 +117,7 @@ class _Log:
                 fields | own | ({"result.n": None, "benchmark.size": None} if is_group else {}),
                 samples=None if is_group else marked(samples, marks) if is_mean and tries.by_marks else samples,
                 concerns=concerns,
-                part_of=f"{place}all" if is_group else None,
+                part_of=place + total if is_group else None,
                 from_harness=True,
             )
 
@@ -220,6 +226,12 @@ class _Log:
         if not self._episodes and total and completed is not None and completed < total:
             message = f"Only {completed:,} of {count(total, 'sample')} completed, and the score leaves out the rest."
             yield Concern("incomplete_run", "result.n", message, _FULL_LOG)
+        if rewritten := sum(episode.rewritten for episode in self._episodes):
+            message = f"In {count(rewritten, 'sample')} a solver replaced the model's answer before it was marked."
+            yield note(message, "Give the suite with --suite: the model's own answers are scored.", "samples.output")
+        if edited := sum(episode.edited for episode in self._episodes):
+            message = f"The marks of {count(edited, 'sample')} were edited after the run."
+            yield note(message, "Give the suite with --suite, to score the outputs again.", "samples.success")
         for kind, times in Counter(episode.limit for episode in self._episodes if episode.limit).items():
             message = f"{count(times, 'sample')} ended at the limit on {quote(kind)}."
             yield note(message, "Check that every bid had the same limits.", "protocol.limits")

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -48,6 +48,10 @@ class Episode(NamedTuple):
     graders: dict[str, set[tuple[str, str | None]]]
     """By scorer: the models that it called, as asked for and as served."""
     limit: str | None
+    rewritten: bool
+    """A solver put other text in place of the model's answer. The sample has the model's own."""
+    edited: bool
+    """A mark was changed after the run."""
 
     def value_of(self, scorer: str, key: str) -> Any:
         """None if the sample is unscored. A scorer may give several values, by key."""
@@ -86,13 +90,16 @@ def archived_samples(archive: Archive) -> Iterator[dict[str, Any]]:
 def episode_from(sample: dict[str, Any]) -> Episode:
     answering, graders = _model_events(sample)
     tools = {str(tool.get("name")) for event in answering for tool in mappings(event.get("tools"))}
+    output = mapping(sample, "output")
     # Without tools, the prompt that counts is the one that gave the answer: a solver may have added a critique.
-    compared = answering[:1] if tools else answering[:_MOST_COMPARED] + answering[_MOST_COMPARED:][-1:]
-    prompts = [_prompt(event, sample) for event in compared]
-    served = text(mapping(sample, "output").get("model"))
+    source, rewritten = (answering[0], False) if tools else _source_of(output, answering, sample)
+    if rewritten:
+        output = mapping(source, "output")
+    prompt = _prompt(source, sample)
+    prompts = Counter(_prompt(event, sample) for event in answering[: 1 if tools else _MOST_COMPARED])
+    served = text(output.get("model"))
     # A provider that does not say which model answered may give its own name.
     is_a_host = any(str(event.get("model")).startswith(f"{served}/") for event in answering)
-    output = mapping(sample, "output")
     choices = mappings(output.get("choices"))
     item, target = sample.get("input"), sample.get("target")
     if isinstance(item, list):
@@ -104,7 +111,7 @@ def episode_from(sample: dict[str, Any]) -> Episode:
         repeat=epoch,
         input=text(item),
         target="\n".join(map(str, target)) if isinstance(target, list) else text(target),
-        messages=(prompts[-1] if prompts else None) or before_the_answer(_resolved(sample.get("messages"), sample)),
+        messages=prompt or before_the_answer(_resolved(sample.get("messages"), sample)),
         output=_output(output, sample),
         status=_status(sample, choices),
         finish_reason=text(choices[0].get("stop_reason")) if choices else None,
@@ -123,9 +130,11 @@ def episode_from(sample: dict[str, Any]) -> Episode:
         values=values,
         calls=[_call(event) for event in answering],
         tools=tools if answering else None,
-        attempts=max(prompts.count(prompts[0]) if prompts else 1, len(choices)),
+        attempts=max(1, len(choices), *prompts.values()),
         graders=graders,
         limit=text(mapping(sample, "limit").get("type")),
+        rewritten=rewritten,
+        edited=any(mapping(score).get("history") for score in mapping(sample, "scores").values()),
     )
 
 
@@ -151,6 +160,16 @@ def _model_events(sample: dict[str, Any]) -> tuple[list[Event], dict[str, set[tu
             else:
                 graders[scorer].add((str(event.get("model")), text(mapping(event, "output").get("model"))))
     return answering, graders
+
+
+def _source_of(output: dict[str, Any], calls: list[Event], sample: dict[str, Any]) -> tuple[Event, bool]:
+    """The call that gave the final output, else the last call, and whether the output is in truth no call's."""
+    final = (_output(output, sample) or "").strip()
+    written = [(call, _output(mapping(call, "output"), sample)) for call in reversed(calls)]
+    for call, answer in written:
+        if answer is not None and answer.strip() == final:
+            return call, False
+    return (calls[-1], bool(final) and written[0][1] is not None) if calls else ({}, False)
 
 
 def _call(event: Event) -> Call:

@@ -33,7 +33,10 @@ class _Key(NamedTuple):
 
     @property
     def is_average(self) -> bool:
-        return self.subset == "_average" or self == ("all", None, None)
+        return self.subset == "_average" or self == _ALL
+
+
+_ALL = _Key("all", None, None)
 
 
 def read_results(document: dict[str, Any], file: ResultFile) -> Iterator[Found]:
@@ -41,17 +44,13 @@ def read_results(document: dict[str, Any], file: ResultFile) -> Iterator[Found]:
     keys = {key: _Key.of(key) for key in rows}
     scores = [(key, metric) for key, row in rows.items() for metric in row if _is_a_score(metric)]
     tasks = {(key, metric): _task(document, key, metric) for key, metric in scores if not keys[key].is_average}
-    averaged = {
-        (key, metric): [
-            fields
-            for (other, name), fields in tasks.items()
-            if name == metric and (key == "all" or _same_family(keys[key], keys[other]))
-        ]
-        for key, metric in scores
-        if keys[key].is_average
-    }
+    averages = {(keys[key], metric): key for key, metric in scores if keys[key].is_average}
+    averaged: dict[tuple[str, str], list[Fields]] = {(key, metric): [] for (_, metric), key in averages.items()}
+    for (key, metric), fields in tasks.items():
+        for above in _averages_over(keys[key], metric, averages):
+            averaged[above, metric].append(fields)
     # An average of one task only repeats it.
-    wholes = [whole_key for whole_key, parts in averaged.items() if len(parts) != 1 or whole_key[0] != "all"]
+    wholes = {whole_key for whole_key, parts in averaged.items() if len(parts) != 1 or whole_key[0] != "all"}
     common = _run(_general(document), file)
     for key, metric in scores:
         if (key, metric) in tasks:
@@ -60,8 +59,7 @@ def read_results(document: dict[str, Any], file: ResultFile) -> Iterator[Found]:
             fields = _average(averaged[key, metric], keys[key])
         else:
             continue
-        above = [k for k, name in wholes if name == metric and k != key and _same_family(keys[k], keys[key])]
-        above += ["all"] if key != "all" and ("all", metric) in wholes else []
+        parents = [above for above in _averages_over(keys[key], metric, averages) if (above, metric) in wholes]
         score = rows[key][metric]
         fields |= {"result.metric": metric, "scorer.name": metric, "result.score": score}
         fields["result.unit"] = share_unit(score) if metric in _SHARES else None
@@ -69,7 +67,7 @@ def read_results(document: dict[str, Any], file: ResultFile) -> Iterator[Found]:
             f"results.{key}.{metric}",
             common | fields,
             concerns=_cap(document, fields),
-            part_of=f"results.{above[0]}.{metric}" if above else None,
+            part_of=f"results.{parents[0]}.{metric}" if parents else None,
             from_harness=True,
         )
 
@@ -82,8 +80,10 @@ def _is_a_score(metric: str) -> bool:
     return not metric.endswith("_stderr") and not metric.startswith(_DIAGNOSTICS)
 
 
-def _same_family(average: _Key, other: _Key) -> bool:
-    return average.subset == "_average" and (average.task, average.shots) == (other.task, other.shots)
+def _averages_over(key: _Key, metric: str, averages: dict[tuple[_Key, str], str]) -> list[str]:
+    """Nearest first."""
+    above = (key._replace(subset="_average"), _ALL)
+    return [averages[other, metric] for other in above if other != key and (other, metric) in averages]
 
 
 def _run(general: dict[str, Any], file: ResultFile) -> Fields:

@@ -49,6 +49,7 @@ class _Run:
         config = mapping(self._document, "configs", task)
         logged = samples_of_task(task, self._document, self._file)
         fields, concerns = self._set_up(task, logged)
+        self._file.make_room(len(self.scores[task]), logged.size if logged else 0)
         for key in self.scores[task]:
             metric, _, filter_name = key.partition(",")
             samples, marks = logged.under(filter_name, metric) if logged else ([], [])
@@ -66,6 +67,7 @@ class _Run:
     def group_claims(self, group: str) -> Iterator[Found]:
         """A group's own settings can be wrong, so each score has those on which the tasks behind it agree."""
         set_ups = {task: self._set_up(task, None) for task in self._tasks_in(group)}
+        self._file.make_room(len(self.scores[group]), len(set_ups))
         for key in self.scores[group]:
             counted = [task for task in set_ups if key in self.scores.get(task, ())]
             parts = [set_ups[task] for task in counted or set_ups]
@@ -183,6 +185,8 @@ class _Run:
 
 
 def _scores(row: dict[str, Any]) -> dict[str, Any]:
+    if any("," in key for key in row):  # every metric names its filter, so other text is only a label
+        row = {key: value for key, value in row.items() if "," in key or finite(value) is not None}
     return {
         key: value
         for key, value in row.items()
@@ -201,8 +205,11 @@ def _children(document: dict[str, Any]) -> dict[str, list[str]]:
         groups = mapping(config).get("group")
         for group in groups if isinstance(groups, list) else [groups]:
             children.get(str(group), []).append(task)
-    for group in list(children):  # and leaves a group of groups to be told by its name
-        children[group] = children[group] or [other for other in children if other.startswith(f"{group}_")]
+    of_groups = {group for group, tasks in children.items() if not tasks}
+    for group in children:  # and leaves a group of groups to be told by its name
+        for end in re.finditer("_", group[:200]):
+            if group[: end.start()] in of_groups:
+                children[group[: end.start()]].append(group)
     return children
 
 

@@ -27,6 +27,7 @@ class TaskSamples:
         self._generates = config.get("output_type", "generate_until") == "generate_until"
         self._exported = bool(labelled_fields(config.get("metadata")))
         self._by_filter = _by_filter(rows, config)
+        self.size = max(map(len, self._by_filter.values()), default=0)
         self._samples: dict[str, list[list[Sample]]] = {}
         calls = (settings_in(mapping(_request(row)[1])) for row in rows) if self._generates else ()
         self.settings, self.concerns = across_calls(calls)

@@ -37,6 +37,11 @@ def amended(sample: Sample, **values: Any) -> Sample:
     return changed
 
 
+def is_mean_of(marks: Sequence[float | None], score: Any) -> bool:
+    known, headline = [mark for mark in marks if mark is not None], finite(score)
+    return bool(known) and headline is not None and math.isclose(headline, sum(known) / len(known))
+
+
 def unit_shown_by(marks: Sequence[float | None], score: Any) -> str | None:
     """The mean of pass marks is a share of tasks. Only the marks can say whether it was written as a percent."""
     known, headline = [mark for mark in marks if mark is not None], finite(score)

@@ -18,7 +18,8 @@ from procure.formats.marks import status_after
 
 Row = dict[str, Any]
 
-_ERROR = 2  # failureReason; 1 is a failed assertion
+_FAILED_ASSERTION, _ERROR = 1, 2  # failureReason
+_STRIPPED = ("[output stripped]", "[prompt stripped]")
 _PROGRAM = re.compile(r"(?:exec|python|golang|ruby|file|https?|wss?|webhook):|https?$|.*\.(?:py|[cm]?[jt]s)$")
 _JUDGED = re.compile(r"llm-rubric|model-graded|g-eval|factuality|answer-relevance|context-|select-best|search-rubric")
 _BROKEN_CHECK = re.compile(
@@ -103,11 +104,13 @@ class _Output:
 
     def _settings(self, column: _Column, rows: list[Row]) -> Iterator[Fields]:
         default = mapping(self._config, "defaultTest", "options")
-        for config in self._configs(column):
-            for row in rows:
-                yield settings_in(
-                    config, mapping(row, "prompt", "config"), default, mapping(row, "testCase", "options")
-                )
+        of_rows = (
+            settings_in(mapping(r, "prompt", "config"), default, mapping(r, "testCase", "options")) for r in rows
+        )
+        overrides = list({repr(settings): settings for settings in of_rows}.values())
+        configs = self._configs(column)
+        self._file.make_room(len(configs), len(overrides))
+        return (settings | override for settings in map(settings_in, configs) for override in overrides)
 
     def _template(self, column: _Column, rows: list[Row]) -> str | None:
         prompts = listed(self._run.get("prompts"))
@@ -155,9 +158,9 @@ def _assertions(row: Row) -> list[Row]:
 
 def _is_error(row: Row) -> bool:
     """`error` is filled for wrong answers too. Before failureReason, a failed call is told by having no output."""
-    if row.get("success") is True:
-        return False
     response = mapping(row, "response")
+    if row.get("success") is True or (row.get("failureReason") == _FAILED_ASSERTION and not response.get("error")):
+        return False
     return row.get("failureReason") == _ERROR or bool(response.get("error")) or response.get("output") is None
 
 
@@ -178,7 +181,8 @@ def _samples(rows: list[Row]) -> tuple[list[Sample], int]:
 
 def _sample(row: Row, task_id: str, repeat: int | None) -> Sample:
     response, prompt, failed = mapping(row, "response"), row.get("prompt"), _is_error(row)
-    output = response.get("output")
+    sent = prompt.get("raw") if isinstance(prompt, dict) else prompt
+    output, sent = (None if value in _STRIPPED else value for value in (response.get("output"), sent))
     values = [value for value in mapping(row, "vars").values() if isinstance(value, str)]
     tokens = mapping(response, "tokenUsage")
     # A cached row shows no tokens, and the time taken to read the cache.
@@ -187,7 +191,7 @@ def _sample(row: Row, task_id: str, repeat: int | None) -> Sample:
         task_id=task_id,
         repeat=repeat,
         input=values[0] if len(values) == 1 else None,
-        messages=messages_in(prompt.get("raw") if isinstance(prompt, dict) else prompt),
+        messages=messages_in(sent),
         output=output if output is None or isinstance(output, str) else json.dumps(output, ensure_ascii=False),
         success=row.get("success") is True,
         status="error" if failed else status_after(response.get("finishReason")),
@@ -213,6 +217,13 @@ def _doubts(rows: list[Row]) -> Iterator[Concern]:
     if unchecked := sum(mapping(row, "gradingResult").get("reason") == "No assertions" for row in answered):
         message = f"{unchecked:,} of {count(len(rows), 'row')} passed with no assertion to check them."
         yield note(message, "Ask for a run in which every test has an assertion.", "result.score")
+    if changed := sum(map(_is_transformed, answered)):
+        message = f"In {changed:,} of {count(len(rows), 'row')} a transform rewrote the output before it was logged."
+        yield note(message, "Ask for a run with the model's own outputs.", "samples.output")
+
+
+def _is_transformed(row: Row) -> bool:
+    return any(map(mapping(row, "testCase", "options").get, ("transform", "postprocess")))
 
 
 def _has_a_broken_check(row: Row) -> bool:

@@ -8,6 +8,7 @@ import pytest
 
 import procure
 from tests.formats.logs import (
+    answer,
     claims_in,
     concerns_of,
     inspect_log,
@@ -15,6 +16,7 @@ from tests.formats.logs import (
     inspect_score,
     model_event,
     only_claim,
+    only_error,
     question,
     zipped,
 )
@@ -181,3 +183,51 @@ def test_a_task_s_own_values_and_metrics_accuse_nobody():
         ("accuracy", None),
         ("loose_acc", 0.1),
     ]
+
+
+def call_answering(text, prompt):
+    return model_event([("user", prompt)], output={"choices": [{"message": {"content": text}}]})
+
+
+def test_an_answer_that_a_solver_put_in_is_not_the_model_s():
+    sample = inspect_sample(0, events=[call_answering(answer(0, right=False), question(0))])
+    filed = only_claim(inspect_log([sample], 1.0))
+    assert filed.claim.samples[0].output == answer(0, right=False)
+    assert concerns_of(filed) == {("source_note", "samples.output")}
+
+
+def test_the_prompt_is_that_of_the_call_whose_answer_was_kept():
+    events = [call_answering(answer(0), "Say 7."), call_answering(answer(0, right=False), question(0))]
+    filed = only_claim(inspect_log([inspect_sample(0, events=events)], 1.0))
+    assert (filed.claim.samples[0].messages[0].content, filed.concerns) == ("Say 7.", ())
+
+
+def test_tries_are_counted_after_a_first_call_with_another_prompt():
+    events = [call_answering("Hello.", "Hello?"), *[call_answering(answer(0), question(0))] * 3]
+    assert only_claim(inspect_log([inspect_sample(0, events=events)], 1.0)).claim.protocol.attempts == 3
+
+
+def test_picking_the_best_of_several_and_editing_marks_are_seen():
+    event = model_event([("user", question(0))], config={"best_of": 5})
+    sample = inspect_sample(0, events=[event], scores={"match": {"value": "C", "history": [{"value": "I"}]}})
+    filed = only_claim(inspect_log([sample], 1.0))
+    assert (filed.claim.generation.best_of, concerns_of(filed)) == (5, {("source_note", "samples.success")})
+
+
+@pytest.mark.parametrize("totals", [("accuracy", "all"), ("all",)])
+def test_a_total_over_groups_counts_once_and_has_a_unit(totals):
+    metrics = {name: {"value": value} for name, value in ({"odd": 0, "even": 1} | dict.fromkeys(totals, 0.5)).items()}
+    changes = {"results.scores": [inspect_score(0.5, metrics=metrics)]}
+    *parts, whole = claims_in(inspect_log([inspect_sample(0), inspect_sample(1, "I")], 0.5, changes))
+    assert (whole.claim.result.unit, [part.part_of for part in parts]) == ("proportion", [whole.place] * 2)
+
+
+def test_pass_at_k_gives_nothing_for_part_marks():
+    changes = {"eval.config.epochs": 2, "results.scores": [inspect_score(0.0, reducer="pass_at_1")]}
+    filed = only_claim(inspect_log([inspect_sample(0, "P", epoch=epoch) for epoch in (1, 2)], 0, changes))
+    assert [sample.success for sample in filed.claim.samples] == [False, False]
+
+
+def test_scores_times_samples_has_a_limit():
+    changes = {"results.scores": [inspect_score(1.0)] * 5001}
+    assert "5,000,000 marks" in only_error(inspect_log([inspect_sample(n) for n in range(500)], 1.0, changes))

@@ -38,3 +38,9 @@ def test_the_layout_of_the_first_open_llm_leaderboard():
     rows = {"harness|sums|5": {"acc": 0.5}, "harness|dates|0": {"acc": 0.7}, "all": {"acc": 0.6}}
     claims = claims_in({"results": rows, "versions": {}, "config": {"model_name": "maker/model-a"}})
     assert [(f.claim.model.name, bool(f.part_of)) for f in claims] == [("maker/model-a", n < 2) for n in range(3)]
+
+
+def test_thousands_of_averages_are_each_linked_to_their_own_tasks():
+    rows = {f"own|task{n}:{subset}|0": {"em": 0.5} for n in range(3000) for subset in ("easy", "_average")}
+    claims = claims_in(lighteval_results({"results": rows}))
+    assert [filed.part_of for filed in claims[::2]] == [filed.place for filed in claims[1::2]]

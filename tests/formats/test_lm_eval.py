@@ -101,3 +101,7 @@ def test_a_run_that_only_collected_outputs_has_no_score():
 def test_chat_prompts_are_read_as_turns(prompt, tmp_path):
     (sample,) = only_claim(write_lm_eval(tmp_path, lm_eval_results(), [lm_eval_row(0, prompt=prompt)])).claim.samples
     assert [(turn.role, turn.content) for turn in sample.messages] == [("system", "Add."), ("user", question(0))]
+
+
+def test_a_label_among_the_metrics_is_no_score():
+    assert only_claim(lm_eval_results({"results.additions.remarks": "Run twice."})).claim.result.score == 0.5

@@ -1,3 +1,5 @@
+import pytest
+
 import procure
 from tests.formats.logs import claims_in, concerns_of, lines, only_claim, promptfoo_output, promptfoo_row
 from tests.support.builders import AS_OF, found
@@ -70,3 +72,15 @@ def test_version_1_has_one_total_with_its_prompts_as_parts():
 def test_json_lines(tmp_path):
     (tmp_path / "out.jsonl").write_text(lines([promptfoo_row(0), promptfoo_row(1, False)]))
     assert only_claim(tmp_path / "out.jsonl").claim.result.score == 0.5
+
+
+@pytest.mark.parametrize("response", [{"output": "[output stripped]"}, None])
+def test_a_stripped_output_is_unknown_and_no_error(response):
+    row = promptfoo_row(0, False, response=response, failureReason=1) | {"prompt": {"raw": "[prompt stripped]"}}
+    (sample,) = only_claim(promptfoo_output([row])).claim.samples
+    assert (sample.output, sample.messages, sample.status) == (None, None, None)
+
+
+def test_a_transformed_output_is_noted():
+    row = promptfoo_row(0, testCase={"options": {"transform": "output.trim()"}})
+    assert concerns_of(only_claim(promptfoo_output([row]))) == {("source_note", "samples.output")}

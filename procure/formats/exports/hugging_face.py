@@ -15,6 +15,7 @@ from procure.formats.exports.base import Written, path_part
 _IN_THE_NOTES = (
     *("model.name", "model.version", "result.metric", "result.unit", "result.n", "benchmark.split"),
     *("generation.temperature", "generation.max_tokens", "prompt.few_shot", "harness.name", "run_status"),
+    *("scorer.name", "scorer.judge.model", "protocol.attempts", "protocol.repeats", "generation.reasoning_effort"),
 )
 
 
