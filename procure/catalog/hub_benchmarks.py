@@ -1,8 +1,10 @@
 """Starts a suite from a Hugging Face benchmark's `eval.yaml` and a local copy of its data."""
 
+import json
 import os
 import random
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -97,18 +99,48 @@ def _chosen(benchmark: Record, task: str | None, file: Path) -> Record:
 
 def _tasks(path: Path, entry: Record, settings: Settings) -> list[Task]:
     tasks: dict[str, Task] = {}
-    for number, (place, record) in enumerate(_records(path), 1):
-        try:
-            values = _values(record, entry, settings, number)
-        except KeyError as error:
-            cause = f"has no column {quote(error.args[0])}, which the definition uses"
-            raise InputError(cause, file=path, place=place, advice=suggest(str(error.args[0]), record)) from None
+    for place, values in _with_letters(list(_items(path, entry, settings)), path, entry):
         task = validate(Task, values, file=path, place=place)
         if tasks.setdefault(task.id, task) is not task:
             raise InputError(f"duplicate id {quote(task.id)}", file=path, place=place, advice="Give each its own id.")
     if not tasks:
         raise InputError("holds no tasks", file=path, advice="Check that this is the benchmark's data.")
     return list(tasks.values())
+
+
+def _items(path: Path, entry: Record, settings: Settings) -> Iterator[tuple[str, Record]]:
+    for number, (place, record) in enumerate(_records(path), 1):
+        try:
+            yield place, _values(record, entry, settings, number)
+        except KeyError as error:
+            cause = f"has no column {quote(error.args[0])}, which the definition uses"
+            raise InputError(cause, file=path, place=place, advice=suggest(str(error.args[0]), record)) from None
+
+
+def _with_letters(items: list[tuple[str, Record]], path: Path, entry: Record) -> Iterator[tuple[str, Record]]:
+    """A target of 2 may be the third choice, or the choice that reads 2. All the targets together tell which."""
+    offered = [item for _, item in items if isinstance(item["choices"], list)]
+    by_position = all(str(item["target"]).isdecimal() and len(str(item["target"])) < 3 for item in offered)
+    if by_position and all(str(item["target"]) in map(str, item["choices"]) for item in offered):
+        by_position = all(int(item["target"]) < len(item["choices"]) for item in offered)
+        if by_position and any(_is_in_doubt(item["target"], item["choices"]) for item in offered):
+            cause = "has targets that could each be a choice's position or its text"
+            raise InputError(cause, file=path, advice="Write each target as its choice's letter.")
+    for number, (place, item) in enumerate(items, 1):
+        choices, target = item["choices"], item["target"]
+        if isinstance(choices, list) and by_position:
+            if int(target) >= min(len(choices), len(LETTERS)):
+                cause = f"the target {quote(target)} is past the last choice, since positions count from 0"
+                raise InputError(cause, file=path, place=place, advice="Write each target as its choice's letter.")
+            target = LETTERS[int(target)]
+        if isinstance(choices, list) and entry.get("shuffle_choices"):
+            choices, target = _shuffled(choices, target, number)
+        yield place, item | {"choices": choices, "target": target}
+
+
+def _is_in_doubt(target: Any, choices: list[Any]) -> bool:
+    """The Hub's own runner takes a number as a position. Only text can be either."""
+    return isinstance(target, str) and str(choices[int(target)]) != target
 
 
 def _records(path: Path) -> Iterator[tuple[str, Record]]:
@@ -135,11 +167,9 @@ def _values(record: Record, entry: Record, settings: Settings, number: int) -> R
     choices = [record[str(name)] for name in named] if isinstance(named, list) else named and record[str(named)]
     column = str(fields.get("target", "target"))
     target = column.removeprefix("literal:") if column.startswith("literal:") else record[column]
-    if isinstance(choices, list):
-        if str(target).isdecimal() and int(target) < min(len(choices), len(LETTERS)):
-            target = LETTERS[int(target)]
-        if entry.get("shuffle_choices"):
-            choices, target = _shuffled(choices, target, number)
+    if isinstance(choices, str) and choices.startswith("["):  # a list in a table's cell
+        with suppress(ValueError, RecursionError):
+            choices = json.loads(choices)
     item = record[str(fields["input"])]
     return {
         "id": record[str(fields["id"])] if "id" in fields else f"task-{number:04}",

@@ -87,3 +87,36 @@ def test_a_public_definition_from_the_command_line(cli, shared, tmp_path):
     done = cli("suite", "import", definition, "--data", "data.jsonl", "--task", "original_eng", "-o", "theirs")
     assert "Not carried over" in done.stdout
     assert "fill in purpose.not_measured" in done.stdout
+
+
+CHOOSING = TASK | {
+    "field_spec": {"input": "q", "target": "a", "choices": "options"},
+    "solvers": [{"name": "multiple_choice"}],
+    "scorers": [{"name": "choice"}],
+}
+
+
+def choosing(targets, options=("1", "2", "3")):
+    return lines({"q": f"Question {n}?", "a": target, "options": options} for n, target in enumerate(targets))
+
+
+@pytest.mark.parametrize(
+    ("data", "right"),
+    [
+        (choosing(["2", "3"]), ["2", "3"]),
+        (choosing([1, 2]), ["2", "3"]),
+        ('q,a,options\nOne?,0,"[""1"", ""2""]"\nTwo?,1,"[""1"", ""2""]"\n', ["1", "2"]),
+    ],
+)
+def test_a_numeric_target_is_a_position_or_a_text_throughout(data, right, imported):
+    suite, _ = imported(CHOOSING, data=data)
+    assert [dict(zip("ABC", t.choices, strict=False)).get(t.target, t.target) for t in suite.tasks] == right
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [(choosing(["1", "2"]), "position or its text"), (choosing([1, 2], ["yes", "no"]), "item 2: .* count from 0")],
+)
+def test_a_target_with_two_readings_is_not_guessed(data, cause, imported):
+    with pytest.raises(procure.InputError, match=cause):
+        imported(CHOOSING, data=data)
