@@ -31,3 +31,7 @@ rules:
   variant_divergence: {severity: warning, max_gap: 0.05}
   cross_party_divergence: {severity: warning, max_gap: 0.05}
   source_note: warning
+  late_bid: warning
+  superseded: blocking
+  barred_model: blocking
+  audit_failed: blocking

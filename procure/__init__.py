@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from procure.catalog.policies import list_policies, load_policy
     from procure.catalog.scaffold import init_suite
     from procure.catalog.suites import SuiteStatus, load_suite, lock_suite, verify_suite
+    from procure.contract.audit import Audit
     from procure.contract.award import Award
     from procure.contract.calls import Answer, Question
     from procure.contract.checked import CheckedClaim, CheckReport
@@ -25,8 +26,11 @@ if TYPE_CHECKING:
     from procure.contract.run_output import RunResult, RunStoppedError
     from procure.contract.sample import Usage
     from procure.contract.suite import Suite
+    from procure.contract.tender import Receipt, TenderStatus
     from procure.contract.verification import Verification
     from procure.scoring.registry import register_scorer
+    from procure.tender.tender import Tender
+    from procure.workflows.audit import audit
     from procure.workflows.check import check
     from procure.workflows.compare import compare
     from procure.workflows.diff import diff
@@ -45,6 +49,7 @@ _MODULES = {
     "catalog.policies": ("list_policies", "load_policy"),
     "catalog.scaffold": ("init_suite",),
     "catalog.suites": ("SuiteStatus", "load_suite", "lock_suite", "verify_suite"),
+    "contract.audit": ("Audit",),
     "contract.award": ("Award",),
     "contract.calls": ("Question", "Answer"),
     "contract.checked": ("CheckReport", "CheckedClaim"),
@@ -58,8 +63,11 @@ _MODULES = {
     "contract.run_output": ("RunResult", "RunStoppedError"),
     "contract.sample": ("Usage",),
     "contract.suite": ("Suite",),
+    "contract.tender": ("Receipt", "TenderStatus"),
     "contract.verification": ("Verification",),
     "scoring.registry": ("register_scorer",),
+    "tender.tender": ("Tender",),
+    "workflows.audit": ("audit",),
     "workflows.check": ("check",),
     "workflows.compare": ("compare",),
     "workflows.diff": ("diff",),
@@ -74,6 +82,7 @@ _MODULES = {
 }
 __all__ = [
     "Answer",
+    "Audit",
     "Award",
     "CheckReport",
     "CheckedClaim",
@@ -86,16 +95,20 @@ __all__ = [
     "Prices",
     "ProcureError",
     "Question",
+    "Receipt",
     "Report",
     "RunResult",
     "RunStoppedError",
     "Submission",
     "Suite",
     "SuiteStatus",
+    "Tender",
+    "TenderStatus",
     "Usage",
     "Verdict",
     "Verification",
     "arun",
+    "audit",
     "check",
     "compare",
     "diff",

@@ -111,6 +111,7 @@ def _precedence(result: Measured) -> tuple[object, ...]:
     """The first of these counts. Short of the buyer's run or a later receipt, it is never the better one."""
     checked = result.checked
     return (
+        checked.filed.superseded,
         not checked.comparable,
         not checked.filed.buyer_run,
         -(checked.filed.receipt_order or 0),
@@ -143,6 +144,8 @@ def _settled(results: list[Measured], suites: Sequence[Suite]) -> Bid:
 
 
 def _why_not(other: Measured, counted: Measured) -> str:
+    if other.checked.filed.superseded:
+        return "The vendor replaced it."
     if not other.checked.comparable:
         return "It is non-comparable."
     if counted.checked.filed.buyer_run and not other.checked.filed.buyer_run:

@@ -49,6 +49,7 @@ def decide(evidence: Evidence) -> Decision:
     summaries = [summarise_suite(frame, weights[name], bids, pairs.get(name, ())) for name, frame in frames.items()]
     chosen = next((candidate for candidate in candidates if winner and candidate.label == winner.label), None)
     caveats = caveats_of(contest, candidates, chosen, summaries, evidence.unread)
+    caveats = [*(evidence.tender.flags if evidence.tender else ()), *caveats]
     if why_not:
         sensitivity, recommendation = None, no_award(*why_not, caveats)
     else:
@@ -70,6 +71,7 @@ def decide(evidence: Evidence) -> Decision:
         award=evidence.award,
         rated_by=evidence.ratings.rated_by,
         policy=evidence.policy,
+        tender=evidence.tender,
         inputs=inputs_of(evidence),
         unread=tuple(sorted(evidence.unread)),
         suites=tuple(summaries),

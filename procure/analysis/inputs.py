@@ -14,6 +14,8 @@ def inputs_of(evidence: Evidence) -> tuple[Input, ...]:
     forms = sorted((form.vendor or "", _digest(form)) for form in evidence.declarations)
     ratings = [(evidence.ratings.rated_by or "", _digest(evidence.ratings))] if evidence.ratings.ratings else []
     groups: dict[str, list[tuple[str, str]]] = {
+        "tender": [(evidence.tender.title, evidence.tender.digest)] if evidence.tender else [],
+        "ledger": [("head", evidence.tender.head)] if evidence.tender else [],
         "suite": suites,
         "policy": [(evidence.policy.name, _digest(evidence.policy))],
         "award rule": [(evidence.award.method, _digest(evidence.award))],

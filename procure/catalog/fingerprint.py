@@ -45,7 +45,7 @@ def fingerprint(spec: SuiteSpec, tasks: Sequence[Task], scorer: LockedScorer, op
 
 
 def changes_between(locked: SuiteLock, current: SuiteLock) -> list[Change]:
-    changes = [*_setting_changes(locked.settings, current.settings, ""), *_task_changes(locked, current)]
+    changes = [*setting_changes(locked.settings, current.settings, ""), *_task_changes(locked, current)]
     summary = {"name", "version", "digest", "public_digest", "scorer", "parts"}
     if not changes and locked.model_dump(include=summary) != current.model_dump(include=summary):
         return [Change(part="lock", description="suite.lock was edited: its digests do not match what it lists")]
@@ -77,13 +77,13 @@ def _representable(value: Any) -> Any:
     return value
 
 
-def _setting_changes(before: Any, after: Any, path: str) -> Iterator[Change]:
+def setting_changes(before: Any, after: Any, path: str) -> Iterator[Change]:
     if isinstance(before, dict) and isinstance(after, dict):
         for name in before | after:
-            yield from _setting_changes(before.get(name), after.get(name), f"{path}.{name}".lstrip("."))
+            yield from setting_changes(before.get(name), after.get(name), f"{path}.{name}".lstrip("."))
     elif path == "prompt.few_shot" and isinstance(before, list) and len(before) == len(after):
         for index, pair in enumerate(zip(before, after, strict=True)):
-            yield from _setting_changes(*pair, f"{path}[{index}]")
+            yield from setting_changes(*pair, f"{path}[{index}]")
     elif before != after:
         was, now = _excerpts(before, after)
         yield Change(part=path, description=f"{path} was {was}, and is now {now}")

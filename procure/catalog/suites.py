@@ -99,7 +99,17 @@ def load_suite(suite: SuiteLike) -> Suite:
 def matches_its_digests(suite: Suite) -> bool:
     """For a suite that comes from elsewhere than its folder, such as a report's evidence."""
     _, lock = _fingerprinted(suite.spec, suite.tasks, suite.scorer.version, None)
+    lock = _as_public(lock) if suite.is_public_copy else lock
     return (lock.digest, lock.public_digest, lock.scorer) == (suite.digest, suite.public_digest, suite.scorer)
+
+
+def public_lock(spec: SuiteSpec, tasks: tuple[Task, ...], scorer_version: str) -> SuiteLock:
+    """For a vendor's copy, which is known by the public digest alone."""
+    return _as_public(_fingerprinted(spec, tasks, scorer_version, None)[1])
+
+
+def _as_public(lock: SuiteLock) -> SuiteLock:
+    return lock.model_copy(update={"digest": lock.public_digest})
 
 
 def read_spec(folder: Path) -> SuiteSpec:
@@ -115,7 +125,8 @@ def _read_draft(folder: Path, lock: SuiteLock | None) -> _Draft:
         lock.scorer.version if lock and (lock.version, lock.scorer.name) == (spec.version, spec.scorer.name) else None
     )
     version = spec.scorer.version or kept or newest_version(spec.scorer.name, folder / SUITE_FILE)
-    return _Draft(spec, tasks, *_fingerprinted(spec, tasks, version, folder / SUITE_FILE))
+    scorer, current = _fingerprinted(spec, tasks, version, folder / SUITE_FILE)
+    return _Draft(spec, tasks, scorer, _as_public(current) if lock and lock.digest == lock.public_digest else current)
 
 
 def _fingerprinted(

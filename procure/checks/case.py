@@ -26,6 +26,9 @@ class Case:
 
     @property
     def rescored(self) -> bool:
+        """Also where a vendor checks outputs against its own copy of the suite, since the buyer will score them."""
+        if self.suite and self.suite.left_to_buyer:
+            return any(sample.output is not None for sample in self.samples)
         return self.marks is not None and self.marks.by == "buyer"
 
     @property

@@ -41,6 +41,8 @@ def _buyers_marker(
     filed: FiledClaim, suite: Suite, scorer: Scorer[Any], answers: list[tuple[Sample, Task]]
 ) -> Marker | None:
     outputs = [(sample.output, task) for sample, task in answers if sample.output is not None]
+    if suite.left_to_buyer:
+        return None
     if not outputs:
         # A model that refused every task has been measured too.
         refused_all = not answers and any(sample.status == "refused" for sample in filed.claim.samples or ())

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from procure.cli import check, compare, export, keys, policy, report, run, signing_keys, suite
+from procure.cli import audit, check, compare, export, keys, policy, report, run, signing_keys, suite, tender
 
 app = typer.Typer(
     no_args_is_help=True, pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]}
@@ -14,9 +14,11 @@ keys.app.add_typer(signing_keys.app)
 app.add_typer(run.app)
 app.add_typer(compare.app)
 app.add_typer(report.app)
+app.add_typer(audit.app)
 app.add_typer(export.app)
 suite.app.add_typer(export.suite_app)
 app.add_typer(suite.app, name="suite")
+app.add_typer(tender.app, name="tender")
 app.add_typer(policy.app, name="policy")
 
 

@@ -9,6 +9,7 @@ import typer
 import procure
 from procure.cli import options
 from procure.cli.output import BAD_INPUT, NO, complain, file_progress, note, say, show, show_json
+from procure.contract.errors import InputError
 from procure.contract.wording import count
 
 app = typer.Typer()
@@ -18,9 +19,11 @@ _MOST_ERRORS = 20
 
 @app.command(epilog="Example: procure check vendor_results.json --policy strict --suite suites/ours")
 def check(
-    files: options.ResultFiles,
-    policy: options.Policy = "standard",
+    files: options.FilesOrTender = None,
+    policy: options.Policy = None,
     suite: options.Suites = None,
+    tender: options.Tender = None,
+    vendor: Annotated[str | None, typer.Option(metavar="NAME", help="With --tender: only this vendor's bid.")] = None,
     declare: options.Declare = None,
     as_of: options.AsOf = None,
     column: options.Columns = None,
@@ -34,11 +37,23 @@ def check(
     ] = False,
 ) -> None:
     """Say which claims can be compared, why the others cannot, and what to ask for."""
-    with file_progress() as progress:
-        columns = options.columns_from(column)
-        report = procure.check(
-            files, policy=policy, suite=suite, declare=declare, as_of=as_of, columns=columns, progress=progress
-        )
+    options.require_one_source(files, tender, suite=suite, policy=policy, declare=declare, column=column)
+    if vendor and not tender:
+        raise InputError("--vendor chooses among a tender's bids", advice="Give --tender too, or leave it out.")
+    if tender:
+        report = procure.Tender(tender).check(vendor=vendor, as_of=as_of)
+    else:
+        with file_progress() as progress:
+            columns = options.columns_from(column)
+            report = procure.check(
+                files or (),
+                policy=policy or "standard",
+                suite=suite,
+                declare=declare,
+                as_of=as_of,
+                columns=columns,
+                progress=progress,
+            )
     if as_json or per_task:
         from procure.reports.check_files import json_chunks
 
@@ -54,7 +69,8 @@ def check(
         procure.write_markdown(report, markdown)
     if request:
         vendors = procure.write_request(report, request)
-        note(f"Wrote {request}. Read it back with --declare." if vendors else f"Wrote {request}: nothing is owed.")
+        reader = "`procure tender clarify`" if tender else "--declare"
+        note(f"Wrote {request}. Read it back with {reader}." if vendors else f"Wrote {request}: nothing is owed.")
         if len(vendors) > 1:
             note(f"It covers {len(vendors):,} vendors or files. To send it out, request one form for each.")
     raise typer.Exit(BAD_INPUT if report.errors else 0 if report.ok else NO)

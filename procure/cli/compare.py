@@ -11,9 +11,10 @@ app = typer.Typer()
 
 @app.command(epilog="Example: procure compare bids/*.json --suite suites/ours --award award.yaml")
 def compare(
-    files: options.ResultFiles,
+    files: options.FilesOrTender = None,
+    tender: options.Tender = None,
     suite: options.Suites = None,
-    policy: options.Policy = "standard",
+    policy: options.Policy = None,
     award: options.Award = None,
     ratings: options.Ratings = None,
     declare: options.Declare = None,
@@ -24,10 +25,23 @@ def compare(
     """Compare the comparable bids and recommend an award, with how sure it is."""
     from procure.reports.decision_terminal import decision_screen
 
-    columns = options.columns_from(column)
-    decision = procure.compare(
-        files, suite=suite, policy=policy, award=award, ratings=ratings, declare=declare, as_of=as_of, columns=columns
+    options.require_one_source(
+        files, tender, suite=suite, policy=policy, award=award, ratings=ratings, declare=declare, column=column
     )
+    if tender:
+        decision = procure.Tender(tender).compare(as_of=as_of)
+    else:
+        columns = options.columns_from(column)
+        decision = procure.compare(
+            files or (),
+            suite=suite,
+            policy=policy or "standard",
+            award=award,
+            ratings=ratings,
+            declare=declare,
+            as_of=as_of,
+            columns=columns,
+        )
     show_json(decision.to_json()) if as_json else show(decision_screen(decision))
     for problem in decision.unread:
         note(f"error: {problem}")

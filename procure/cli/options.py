@@ -9,7 +9,6 @@ from procure.contract.errors import InputError
 
 ResultFiles = Annotated[list[Path], typer.Argument(metavar="FILE...", help="Result files, folders or zip archives.")]
 SuiteArgument = Annotated[str, typer.Argument(metavar="SUITE", help="A suite's folder, or a bundled suite's name.")]
-Policy = Annotated[str, typer.Option("--policy", metavar="NAME|FILE", help="minimal, standard, strict, or your own.")]
 Suites = Annotated[
     list[str] | None,
     typer.Option("--suite", metavar="SUITE", help="A locked suite's folder or a bundled name. May be repeated."),
@@ -47,6 +46,16 @@ Templates = Annotated[
     Path | None, typer.Option("--templates", metavar="DIR", help="Your own versions of any of the templates.")
 ]
 NoPdf = Annotated[bool, typer.Option("--no-pdf", help="Leave out the PDF, which alone needs Pango.")]
+FilesOrTender = Annotated[
+    list[Path] | None, typer.Argument(metavar="FILE...", help="Result files, folders or zip archives.")
+]
+Tender = Annotated[
+    Path | None, typer.Option("--tender", metavar="DIR", help="Take the bids and the rules from this tender's ledger.")
+]
+Policy = Annotated[
+    str | None,
+    typer.Option("--policy", metavar="NAME|FILE", help="minimal, standard (the default), strict, or your own."),
+]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 
 
@@ -58,3 +67,14 @@ def columns_from(pairs: list[str] | None) -> dict[str, str]:
             raise InputError(f'cannot use --column "{pair}"', advice="Write FIELD=HEADING, once for each field.")
         columns[field.strip()] = heading.strip()
     return columns
+
+
+def require_one_source(files: list[Path] | None, tender: Path | None, **locked: object) -> None:
+    """`locked` holds the options that a tender fixes, and that therefore cannot go with it."""
+    if not files and not tender:
+        raise InputError("there are no bids", advice="Name result files, or a tender with --tender.")
+    given = [*(["result files"] if files else []), *(f"--{name}" for name, value in locked.items() if value)]
+    if tender and given:
+        raise InputError(
+            f"{given[0]} cannot go with --tender", advice="A tender uses its locked rules and its ledger alone."
+        )

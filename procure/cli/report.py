@@ -2,8 +2,9 @@
 
 import sys
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, TypeVar
 
 import typer
 
@@ -17,10 +18,11 @@ Signed = TypeVar("Signed")
 
 @app.command(epilog="Example: procure report bids/*.json --suite suites/ours -o report --key ours.p12")
 def report(
-    files: options.ResultFiles,
     output: options.OutputFolder,
+    files: options.FilesOrTender = None,
+    tender: options.Tender = None,
     suite: options.Suites = None,
-    policy: options.Policy = "standard",
+    policy: options.Policy = None,
     award: options.Award = None,
     ratings: options.Ratings = None,
     declare: options.Declare = None,
@@ -40,31 +42,28 @@ def report(
     as_json: options.Json = False,
 ) -> None:
     """Write the decision as a signed PDF, workbook, web page and JSON, with its evidence."""
-    written = with_password(
-        lambda password: procure.report(
-            files,
-            output=output,
-            suite=suite,
-            policy=policy,
-            award=award,
-            ratings=ratings,
-            declare=declare,
-            as_of=as_of,
-            columns=options.columns_from(column),
-            key=key,
-            password=password,
-            unsigned=unsigned,
-            timestamp_url=timestamp_url,
-            title=title,
-            buyer=buyer,
-            decider=decider,
-            paper=paper,
-            logo=logo,
-            templates=templates,
-            pdf=not no_pdf,
-            overwrite=overwrite,
-        )
-    )
+    fixed = {"suite": suite, "policy": policy, "award": award, "ratings": ratings, "declare": declare, "column": column}
+    options.require_one_source(files, tender, **fixed, title=title, buyer=buyer, decider=decider)
+    shared: dict[str, Any] = {
+        "key": key,
+        "unsigned": unsigned,
+        "timestamp_url": timestamp_url,
+        "paper": paper,
+        "logo": logo,
+    }
+    shared |= {"templates": templates, "as_of": as_of, "pdf": not no_pdf, "overwrite": overwrite, "output": output}
+    if tender:
+        written = with_password(partial(procure.Tender(tender).report, **shared))
+    else:
+        shared |= {
+            "suite": suite,
+            "policy": policy or "standard",
+            "award": award,
+            "ratings": ratings,
+            "declare": declare,
+        }
+        shared |= {"columns": options.columns_from(column), "title": title, "buyer": buyer, "decider": decider}
+        written = with_password(partial(procure.report, files or (), **shared))
     if as_json:
         recommendation = written.decision.recommendation.model_dump(mode="json")
         show_json(
@@ -109,16 +108,16 @@ def demo(output: options.OutputFolder = Path("procure-demo"), no_pdf: options.No
     raise typer.Exit(0 if done.verification.ok else NO)
 
 
-def with_password(sign: Callable[[str | None], Signed]) -> Signed:
+def with_password(sign: Callable[..., Signed]) -> Signed:
     """Asks for the key's password only if one is needed and a person is there to type it."""
     from procure.signing.keys import PasswordNeededError
 
     try:
-        return sign(None)
+        return sign()
     except PasswordNeededError:
         if not sys.stdin.isatty():
             raise
-    return sign(typer.prompt("Password of the signing key", hide_input=True, err=True))
+    return sign(password=typer.prompt("Password of the signing key", hide_input=True, err=True))
 
 
 def _written(written: "procure.Report") -> list[str]:

@@ -24,5 +24,10 @@ class Cover:
     """As a data: address."""
     seal: Seal | None = None
     """None for a draft."""
+    needs_signature: bool = True
     digests: tuple[tuple[str, str], ...] = ()
     """Of the files that go with the report, by name."""
+
+    @property
+    def is_draft(self) -> bool:
+        return self.needs_signature and self.seal is None

@@ -11,6 +11,7 @@ from procure.contract.claim import Claim
 from procure.contract.finding import Finding
 from procure.contract.policy import Policy
 from procure.contract.suite import Purpose
+from procure.contract.tender import TenderRecord
 from procure.contract.values import Money
 
 Interval = tuple[float, float]
@@ -299,6 +300,7 @@ class Decision(Record):
     award: Award
     rated_by: str | None
     policy: Policy
+    tender: TenderRecord | None
     inputs: tuple[Input, ...]
     unread: tuple[str, ...]
     """Inputs that could not be read, and so took no part."""

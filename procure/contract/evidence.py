@@ -8,6 +8,7 @@ from procure.contract.declaration import Declaration
 from procure.contract.filed import FiledClaim
 from procure.contract.policy import Policy
 from procure.contract.suite import Suite
+from procure.contract.tender import TenderRecord
 
 RULES_VERSION = "1"
 """Of the checks and the analysis together. Any change that can alter a decision raises it."""
@@ -25,5 +26,6 @@ class Evidence:
     as_of: date
     declarations: tuple[Declaration, ...] = ()
     ratings: Ratings = field(default_factory=Ratings)
+    tender: TenderRecord | None = None
     unread: tuple[str, ...] = ()
     """Why inputs could not be read."""

@@ -49,6 +49,10 @@ class FiledClaim:
     """Verdicts of the suite's judge, obtained by the buyer, by `judgement_key`."""
 
     @property
+    def superseded(self) -> bool:
+        return any(concern.code == "superseded" for concern in self.concerns)
+
+    @property
     def id(self) -> str:
         return claim_id(self.source.digest, self.place)
 

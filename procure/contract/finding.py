@@ -28,6 +28,10 @@ Code = Literal[
     "declaration_conflict",
     "source_conflict",
     "source_note",
+    "late_bid",
+    "superseded",
+    "barred_model",
+    "audit_failed",
 ]
 
 

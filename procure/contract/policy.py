@@ -69,6 +69,10 @@ class Rules(Authored):
     declaration_conflict: Rule
     source_conflict: Rule
     source_note: Rule
+    late_bid: Rule
+    superseded: Rule
+    barred_model: Rule
+    audit_failed: Rule
 
     def of(self, code: Code) -> Rule:
         rule: Rule = getattr(self, code)

@@ -176,6 +176,8 @@ class SuiteSpec(Authored):
     version: Name
     synthetic: bool = False
     """True if the tasks are invented rather than taken from real work."""
+    hidden_at_random: bool | None = None
+    """True if the hidden tasks were drawn by lot, so that a drop on them cannot be put down to their being harder."""
     purpose: Purpose
     benchmark: Dataset = Dataset.model_construct()
     tasks: Name = "tasks.jsonl"
@@ -257,6 +259,16 @@ class Suite:
     @property
     def name(self) -> str:
         return self.spec.name
+
+    @property
+    def is_public_copy(self) -> bool:
+        """Whether it is the copy that vendors get."""
+        return self.digest == self.public_digest
+
+    @cached_property
+    def left_to_buyer(self) -> bool:
+        """Whether outputs cannot be scored with this copy, for want of the answers or of the buyer's judge."""
+        return self.is_public_copy and (self.spec.scorer.judge is not None or self.tasks[0].target is None)
 
     @cached_property
     def tasks_by_id(self) -> dict[str, Task]:

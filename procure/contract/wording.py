@@ -2,7 +2,8 @@
 
 import difflib
 import json
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from itertools import islice
 
@@ -101,3 +102,13 @@ def field_name(path: str) -> str:
     return special.get(path) or (
         name if section in ("generation", "protocol", "result", "documents") else path
     ).replace(".", " ").replace("_", " ")
+
+
+def short_list(sentences: Sequence[str], most: int = 5) -> str:
+    more = f"; and {len(sentences) - most:,} more" if len(sentences) > most else ""
+    return "; ".join(sentences[:most]) + more
+
+
+def slug(name: str) -> str:
+    """A name that is safe for a file on any system."""
+    return re.sub(r"[\W_]+", "-", name.casefold()).strip("-")[:50] or "unnamed"

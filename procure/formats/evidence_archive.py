@@ -17,6 +17,7 @@ from procure.contract.evidence import RULES_VERSION, Evidence
 from procure.contract.filed import FiledClaim
 from procure.contract.policy import Policy
 from procure.contract.suite import LockedScorer, Suite, SuiteSpec, Task
+from procure.contract.tender import TenderRecord
 from procure.contract.validation import Model, validate
 from procure.contract.wording import quote
 from procure.files.json_text import parse_json
@@ -61,6 +62,7 @@ class _Index(Record):
     award: Award
     ratings: Ratings
     declarations: tuple[Declaration, ...]
+    tender: TenderRecord | None = None
     unread: tuple[str, ...]
     suites: tuple[str, ...]
     claims: tuple[str, ...]

@@ -79,7 +79,13 @@ def score_words(checked: CheckedClaim) -> str:
             shorten(result.metric, 60) if result.metric else "",
             "" if result.n is None else f"on {count(result.n, 'task')}",
         ]
-        return f"{' '.join(part for part in (stated, *about) if part)}, as claimed" if stated else "no score"
+        return (
+            f"{' '.join(part for part in (stated, *about) if part)}, as claimed"
+            if stated
+            else "left for the buyer to score"
+            if checked.comparable
+            else "no score"
+        )
     counted = percent(marks.score, 2)
     tries = "" if marks.repeats == 1 else f" tries: {count(marks.n, 'task')} × {marks.repeats}"
     words = f"{counted} ({marks.successes:,} of {marks.n * marks.repeats:,}{tries}), {_EVIDENCE[checked.evidence]}"

@@ -20,6 +20,7 @@ def decision_screen(decision: Decision) -> Iterator[RenderableType]:
     if view.comparable(decision):
         yield Text()
         yield _bids(decision)
+    yield from _section("Recorded decision", (f"{name}: {words}" for name, words in view.ruling_facts(decision)))
     yield from _section("Bids", (_about(candidate, decision) for candidate in view.comparable(decision)))
     yield from _section("Non-comparable, and so not ranked", map(_left_out, view.non_comparable(decision)))
     yield from _section("Too close to call", _close_pairs(decision))

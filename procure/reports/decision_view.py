@@ -166,3 +166,19 @@ def grouped_findings(candidate: Candidate) -> list[Finding]:
         update={"message": f"Not stated: {some(names, len(names))}.", "remedy": "Ask the vendor to state them."}
     )
     return [together, *(finding for finding in candidate.findings if finding not in missing)]
+
+
+def ruling_facts(decision: Decision) -> list[tuple[str, str]]:
+    """What the named person decided, if the tender records it."""
+    ruling = decision.tender.ruling if decision.tender else None
+    if ruling is None:
+        return []
+    outcome = f"Award to {ruling.awarded_to}" if ruling.awarded_to else "No award"
+    follows = ruling.awarded_to == decision.recommendation.label
+    return [
+        ("Decision", f"{outcome}, {'as recommended' if follows else 'DEPARTING from this recommendation'}."),
+        ("Decided by", f"{ruling.name}, {ruling.role}"),
+        *([("Why it departs", ruling.departure_reason)] if ruling.departure_reason else []),
+        ("Reasons", ruling.reasons),
+        ("Conflicts", ruling.conflicts_of_interest),
+    ]

@@ -58,7 +58,7 @@ def gather_evidence(
     columns: Mapping[str, str] | None,
 ) -> Evidence:
     rules, day = load_policy(policy), day_of_check(as_of)
-    award_rule, rated = _load(Award, award, "award"), _load(Ratings, ratings, "ratings")
+    award_rule, rated = load_form(Award, award, "award"), load_form(Ratings, ratings, "ratings")
     suites = load_suites(suite, rules)
     if not suites:
         raise InputError("bids can only be compared on a locked suite", advice="Give it with --suite.")
@@ -78,7 +78,7 @@ def gather_evidence(
     )
 
 
-def _load(model: type[Model], given: Model | Mapping[str, Any] | str | os.PathLike[str] | None, kind: str) -> Model:
+def load_form(model: type[Model], given: Model | Mapping[str, Any] | str | os.PathLike[str] | None, kind: str) -> Model:
     if isinstance(given, model):
         return given
     if not isinstance(given, Mapping | str | os.PathLike | None):

@@ -12,7 +12,8 @@ from procure.files.writing import write_file
 from procure.signing.keys import throwaway_signer
 from procure.workflows.check import check
 from procure.workflows.compare import gather_evidence
-from procure.workflows.report import Press, Report, publish, require_room
+from procure.workflows.press import Press
+from procure.workflows.report import Report, publish, require_room
 from procure.workflows.verify import verify
 
 _AS_OF = "2026-12-25"  # the day of the example runs

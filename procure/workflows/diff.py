@@ -45,11 +45,14 @@ def _checked(filed: FiledClaim, suite: Suite | None) -> CheckedClaim:
 def _side(item: ResultLike | Suite) -> FiledClaim | Suite:
     if isinstance(item, Suite):
         return item
+    return load_suite(item) if isinstance(item, str | os.PathLike) and _is_suite(Path(item)) else one_claim(item)
+
+
+def one_claim(item: ResultLike) -> FiledClaim:
+    """The only claim of a file, or the Nth of `FILE#N`."""
     number = None
     if isinstance(item, str | os.PathLike):
         path = Path(item)
-        if _is_suite(path):
-            return load_suite(path)
         if not os.path.lexists(path) and (numbered := re.fullmatch(r"(.+)#(\d{1,9})", str(path))):
             item, number = numbered[1], int(numbered[2])
     reading = read_results(item)

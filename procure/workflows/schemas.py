@@ -19,9 +19,13 @@ SCHEMAS = {
     "ratings": "procure.contract.award:Ratings",
     "decision": "procure.contract.decision:Decision",
     "verification": "procure.contract.verification:Verification",
+    "tender": "procure.contract.tender:TenderSpec",
+    "receipt": "procure.contract.tender:Receipt",
+    "log": "procure.contract.tender:TenderLog",
+    "audit": "procure.contract.audit:Audit",
     "diff": "procure.contract.diff:Diff",
 }
-_OUTPUTS = ("lock", "check", "decision", "verification", "diff")
+_OUTPUTS = ("lock", "check", "decision", "verification", "receipt", "log", "audit", "diff")
 
 
 def schema(name: str) -> dict[str, Any]:

@@ -27,7 +27,7 @@ _NO_MEAN = re.compile(r"f1|bleu|rouge|precision|recall|auc|mcc|macro|balanced|we
 
 def has_a_score(case: Case) -> Iterator[Concern]:
     score = case.claim.result.score
-    if score is None and case.marks is None:
+    if score is None and case.marks is None and not case.rescored:
         yield _NO_SCORE
     elif score is not None and not math.isfinite(score):
         message = f"The score is {'NaN' if math.isnan(score) else 'infinite'}, which is not a result."

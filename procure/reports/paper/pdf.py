@@ -56,15 +56,15 @@ def render_pdf(html: str, attachments: Mapping[str, bytes]) -> Pdf:
         document = _laid_out(html)
         data = document.write_pdf(pdf_variant="pdf/a-3a", pdf_tags=True, attachments=attached)
     number, page = next(((n, page) for n, page in enumerate(document.pages) if _SEAL in page.anchors), (0, None))
-    if page is None:
-        raise InputError(f'the templates have no element with id="{_SEAL}"', advice="Add one, to hold the signature.")
-    left, top, right, bottom = (edge * _POINTS_PER_PIXEL for edge in page.anchors[_SEAL])
-    height = page.height * _POINTS_PER_PIXEL
+    box = (0.0, 0.0, 0.0, 0.0)
+    if page is not None:
+        left, top, right, bottom = (edge * _POINTS_PER_PIXEL for edge in page.anchors[_SEAL])
+        box = (left, page.height * _POINTS_PER_PIXEL - bottom, right, page.height * _POINTS_PER_PIXEL - top)
     notices = ["Some characters have no installed font, and show as boxes in the PDF. Install the Noto fonts."]
     return Pdf(
         data,
         number,
-        (left, height - bottom, right, height - top),
+        box,
         tuple(notices if any(".notdef" in m for m in messages) else ()),
     )
 

@@ -42,6 +42,7 @@ def render_workbook(decision: Decision, cover: Cover) -> bytes:
     _method(Sheet(book, "Method", cover), decision, cover)
     fill_what_if(Sheet(book, "What-if", cover), decision)
     for name, fill, wanted in (
+        ("Timeline", _timeline, decision.tender is not None),
         ("Spend", _spend, True),
         ("Slices", _slices, any(result.slices for _, _, result in _results(decision))),
         ("Pairs", _pairs, bool(decision.pairs)),
@@ -86,6 +87,7 @@ def _summary(sheet: Sheet, decision: Decision, cover: Cover) -> None:
         ("Rule", decision.rule),
         *(("Bear in mind", caveat) for caveat in recommendation.caveats),
         ("Decider", cover.decider),
+        *view.ruling_facts(decision),
         ("Signed by", signed or None),
     ]
     for label, words in facts:
@@ -222,6 +224,21 @@ def _points(sheet: Sheet, decision: Decision) -> None:
     sheet.table(
         [_BID, *(Column(name.capitalize(), 14, POINTS) for name in ("total", *decision.award.weights))], rows, main=True
     )
+
+
+def _timeline(sheet: Sheet, decision: Decision) -> None:
+    events = decision.tender.timeline if decision.tender else ()
+    rows = (
+        (e.id, e.time.replace(tzinfo=None), e.kind.replace("_", " "), e.vendor, e.summary, " ".join(e.flags), e.hash)
+        for e in events
+    )
+    columns = [
+        Column("Receipt", 12),
+        Column("Time (UTC)", 20, "yyyy-mm-dd hh:mm:ss"),
+        Column("Kind"),
+        Column("Vendor", 24),
+    ]
+    sheet.table([*columns, Column("What happened", 80), Column("Flags", 36), Column("Hash", 76)], rows, main=True)
 
 
 def _findings(sheet: Sheet, decision: Decision) -> None:

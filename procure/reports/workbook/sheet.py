@@ -20,6 +20,7 @@ DRAFT = "DRAFT – NOT SIGNED"
 INK = "14304F"
 _LONGEST_CELL = 16_000  # Excel's limit is 32,767 UTF-16 units
 _EXCEL_ESCAPE = re.compile(r"_(?=x[0-9A-Fa-f]{4}_)")
+EDITABLE = PatternFill("solid", fgColor="FFF6D6")
 _HEADING_FILL = PatternFill("solid", fgColor=INK)
 _WRAPPED = Alignment(wrap_text=True, vertical="top")
 _LINE_HEIGHT, _TALLEST_ROW = 15, 400
@@ -56,7 +57,7 @@ class Sheet:
         cells.page_setup.paperSize = cells.PAPERSIZE_A4 if cover.paper == "a4" else cells.PAPERSIZE_LETTER
         cells.sheet_properties.pageSetUpPr.fitToPage = True
         cells.oddFooter.left.text, cells.oddFooter.right.text = "&A", "Page &P of &N"
-        if cover.seal is None:
+        if cover.is_draft:
             cells.oddHeader.center.text = DRAFT
             self.put(1, DRAFT).font = bold("9C2A1F")
             self.row += 1

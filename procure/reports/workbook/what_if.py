@@ -5,17 +5,15 @@ Only functions that every spreadsheet program has are used. Each bid gets a sort
 
 from collections.abc import Sequence
 
-from openpyxl.styles import PatternFill
 from openpyxl.utils import get_column_letter
 
 from procure.contract.decision import Candidate, Decision
 from procure.reports import decision_view as view
-from procure.reports.workbook.sheet import COUNT, INK, MONEY, PERCENT, POINTS, Column, Formula, Sheet, bold
+from procure.reports.workbook.sheet import COUNT, EDITABLE, INK, MONEY, PERCENT, POINTS, Column, Formula, Sheet, bold
 
 _OUT = "1E+99"
 _NO_AWARD = "No award"
 _SIGNIFICANT = 0.05
-_EDITABLE = PatternFill("solid", fgColor="FFF6D6")
 _LIVE_GATES = ("min_score", "max_cost_per_success", "max_cost_per_task", "max_projected_spend")
 _GUIDE = (
     "Change the shaded cells, in a copy: editing removes the signature. In Protected View,"
@@ -45,7 +43,7 @@ def fill_what_if(sheet: Sheet, decision: Decision) -> None:
     rows = sheet.table([column for column, _ in model.columns.values()], (model.row(n) for n in range(len(bids))))
     for row in rows:
         for name in model.editable:
-            sheet.cells[f"{model.letter[name]}{row}"].fill = _EDITABLE
+            sheet.cells[f"{model.letter[name]}{row}"].fill = EDITABLE
     if decision.award.method == "best_then_cheapest":
         apart = {frozenset((p.a, p.b)) for p in decision.overall_pairs or decision.pairs if p.p_value < _SIGNIFICANT}
         matrix = ((a.label, *(int(frozenset((a.label, b.label)) in apart) for b in bids)) for a in bids)
@@ -84,7 +82,7 @@ def _write_inputs(sheet: Sheet, decision: Decision) -> dict[str, str]:
     addresses = {}
     for name, (label, value, number_format) in inputs.items():
         sheet.put(1, label)
-        sheet.put(2, value, number_format).fill = _EDITABLE
+        sheet.put(2, value, number_format).fill = EDITABLE
         addresses[name] = f"$B${sheet.row}"
         sheet.skip()
     sheet.skip()

@@ -1,0 +1,55 @@
+"""Copies of a locked suite: one with tasks hidden at random, and the one that vendors get."""
+
+import math
+import secrets
+from collections import defaultdict
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from procure.catalog.locations import LOCK_FILE, SUITE_FILE
+from procure.catalog.scaffold import TASK_FILE, task_lines
+from procure.catalog.suites import public_lock
+from procure.contract.errors import InputError
+from procure.contract.suite import Suite, SuiteSpec, Task
+from procure.files.writing import write_file, write_json
+from procure.files.yaml_text import dump_yaml
+
+
+def write_with_hidden_tasks(suite: Suite, share: float, folder: Path) -> None:
+    """Hides whole clusters, since a task's siblings would give it away. The copy is a new version, not yet locked."""
+    clusters: dict[tuple[bool, str], list[str]] = defaultdict(list)
+    for task in suite.tasks:
+        clusters[task.cluster is None, task.cluster or task.id].append(task.id)
+    number = math.ceil(share * len(clusters) - 1e-9)
+    if not 0 < number < len(clusters):
+        raise InputError(f"hiding that share of {suite.name} would hide all of it or none", advice='Try "20%".')
+    if len(suite.public_tasks) < len(suite.tasks):
+        raise InputError(f"{suite.name} already has hidden tasks", advice="Leave out --hide.")
+    hidden = {
+        task_id for cluster in secrets.SystemRandom().sample(list(clusters.values()), number) for task_id in cluster
+    }
+    spec = suite.spec.model_copy(update={"version": f"{suite.spec.version}+hidden", "hidden_at_random": True})
+    _write(
+        spec,
+        suite.scorer.version,
+        [task.model_copy(update={"hidden": task.id in hidden}) for task in suite.tasks],
+        folder,
+    )
+
+
+def write_public_copy(suite: Suite, folder: Path, *, with_answers: bool) -> None:
+    """Slices, clusters and metadata stay behind too: any of them can give an answer away."""
+    tasks = tuple(
+        Task(id=task.id, input=task.input, choices=task.choices, target=task.target if with_answers else None)
+        for task in suite.public_tasks
+    )
+    _write(suite.spec, suite.scorer.version, tasks, folder)
+    write_json(folder / LOCK_FILE, public_lock(suite.spec, tasks, suite.scorer.version).model_dump(mode="json"))
+
+
+def _write(spec: SuiteSpec, scorer_version: str, tasks: Sequence[Task], folder: Path) -> None:
+    document: dict[str, Any] = spec.model_dump(mode="json", exclude_none=True) | {"tasks": TASK_FILE}
+    document["scorer"] |= spec.scorer.options | {"version": scorer_version}
+    write_file(folder / TASK_FILE, task_lines(tasks))
+    write_file(folder / SUITE_FILE, dump_yaml(document))

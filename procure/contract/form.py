@@ -1,0 +1,22 @@
+"""The layout of the Excel response form, shared by what writes it and what reads it."""
+
+FORMAT = "procure.form/1"
+FIELDS_SHEET = "procure-form"
+ANSWERS_SHEET = "Answers"
+FIELD_HEADINGS = ("Field", "Your answer")
+NOTHING = "(none)"
+"""A blank cell states nothing; this states that there was nothing."""
+SAMPLE_COLUMNS = {
+    "Task": "task_id",
+    "Repeat": "repeat",
+    "Attempt": "attempt",
+    "Message to send": None,
+    "Output": "output",
+    "Status": "status",
+    "Served model": "served_model",
+    "Input tokens": "usage.input_tokens",
+    "Cached input tokens": "usage.cached_input_tokens",
+    "Output tokens": "usage.output_tokens",
+    "Reasoning tokens": "usage.reasoning_tokens",
+    "Latency in ms": "latency_ms",
+}

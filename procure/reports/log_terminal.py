@@ -1,0 +1,32 @@
+"""A tender's ledger for the terminal."""
+
+from collections.abc import Iterator
+
+from rich.console import Group, RenderableType
+from rich.text import Text
+
+from procure.contract.tender import TenderLog
+from procure.contract.wording import count
+from procure.reports.terminal import BAD, CAUTION, GOOD, QUIET, labelled, line
+
+
+def log_screen(log: TenderLog) -> Iterator[RenderableType]:
+    if log.intact:
+        yield line(f"The record is intact: {count(len(log.entries), 'entry', 'entries')}.", f"bold {GOOD}")
+    else:
+        yield line("The record is NOT intact.", f"bold {BAD}")
+    yield from (line(problem, BAD) for problem in log.problems)
+    yield Text()
+    rows: list[tuple[Text, RenderableType]] = []
+    for event in log.entries:
+        said = f"{event.vendor}: {event.summary}" if event.vendor else event.summary
+        rows.append(
+            (
+                line(f"{event.id} {event.time:%Y-%m-%d %H:%M}"),
+                Group(line(said), *(line(flag, CAUTION) for flag in event.flags)),
+            )
+        )
+    yield labelled(rows)
+    yield Text()
+    yield from (line(flag, CAUTION) for flag in log.flags)
+    yield line(f"Times are UTC. Head: {log.head}", QUIET)

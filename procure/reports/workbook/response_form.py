@@ -1,0 +1,143 @@
+"""The Excel form in which a vendor can bid without writing JSON."""
+
+import io
+import json
+from itertools import product
+from typing import Any, get_args
+
+from openpyxl import Workbook
+from openpyxl.utils import get_column_letter
+from openpyxl.worksheet.datavalidation import DataValidation
+
+from procure.checks.settings import locked_settings
+from procure.contract.cover import Cover
+from procure.contract.fields import SAMPLES, describe
+from procure.contract.form import ANSWERS_SHEET, FIELD_HEADINGS, FIELDS_SHEET, FORMAT, NOTHING, SAMPLE_COLUMNS
+from procure.contract.policy import Policy
+from procure.contract.prompts import render_input
+from procure.contract.sample import SampleStatus
+from procure.contract.suite import Suite
+from procure.reports.workbook.sheet import EDITABLE, Column, Sheet
+
+_TEXT = "@"  # so that a spreadsheet leaves 1.10, dates and outputs that start with = as they are typed
+_ALWAYS_OFFERED = ("model.name", "model.version", "model.quantization", "model.base", "run_date")
+_RESULT = ("result.metric", "result.score", "result.unit", "result.n")
+_PRICES = ("prices.currency", "prices.input", "prices.cached_input", "prices.output")
+_CHOICES = {
+    "reporter.relationship": ("first_party", "third_party", "collaborative"),
+    "result.unit": ("proportion", "percent"),
+    "result.metric": ("accuracy",),
+    "prices.currency": ("USD", "EUR", "GBP"),
+}
+_GUIDE = (
+    "State what was really used in your run, in the shaded cells; a value that differs from the suite's makes the bid"
+    f" non-comparable. Write {NOTHING} where there was none. Then paste each raw output into the sheet {ANSWERS_SHEET}."
+    " If you have no answers to mark against, leave the result and scorer blank: the buyer scores your outputs."
+    " Prices are per million tokens."
+)
+
+
+def render_response_form(suite: Suite, policy: Policy, cover: Cover) -> bytes:
+    book = Workbook()
+    book.remove(book.worksheets[0])
+    _fields(Sheet(book, FIELDS_SHEET, cover), suite, policy, cover)
+    _answers(Sheet(book, ANSWERS_SHEET, cover), suite)
+    buffer = io.BytesIO()
+    book.save(buffer)
+    return buffer.getvalue()
+
+
+def required_paths(suite: Suite, policy: Policy) -> list[str]:
+    """What the policy and the suite's own settings ask of a bid."""
+    agentic = policy.require_if_agentic if suite.spec.protocol.tools else ()
+    judged = policy.require_if_judged if suite.spec.scorer.judge else ()
+    generation = (path for path in locked_settings(suite) if path.startswith("generation."))
+    return list(dict.fromkeys((*policy.require, *agentic, *judged, *generation)))
+
+
+def as_typed(value: Any) -> str:
+    """A locked value as a vendor would type it."""
+    if value in ("", ()):
+        return NOTHING
+    return (
+        value
+        if isinstance(value, str)
+        else f"{value:g}"
+        if isinstance(value, float)
+        else json.dumps(value, ensure_ascii=False)
+    )
+
+
+def _fields(sheet: Sheet, suite: Suite, policy: Policy, cover: Cover) -> None:
+    locked = {
+        path: [", ".join(v) or NOTHING if path == "protocol.tools" else as_typed(v) for v in values]
+        for path, values in locked_settings(suite).items()
+    }
+    required = required_paths(suite, policy)
+    paths = [
+        p
+        for p in dict.fromkeys((*_ALWAYS_OFFERED, *required, *_RESULT, *_PRICES))
+        if p not in ("samples", "prices") and not p.startswith(SAMPLES)
+    ]
+    sections = list(dict.fromkeys(path.partition(".")[0] for path in paths))
+    paths.sort(key=lambda path: sections.index(path.partition(".")[0]))
+    columns = [
+        Column(FIELD_HEADINGS[0], 30),
+        Column(FIELD_HEADINGS[1], 36),
+        Column("Required", 12),
+        Column("The suite requires", 36),
+        Column("What it means", 60),
+    ]
+    sheet.set_widths(column.width for column in columns)
+    sheet.title(f"Response form: {cover.title}", 14)
+    sheet.paragraph("How to fill it in", _GUIDE, len(columns))
+    sheet.skip()
+    rows = [
+        ("vendor", None, "yes", None, "Your organisation's name."),
+        *(
+            (path, None, "yes" if path in required else "no", " or ".join(locked.get(path, ())), describe(path))
+            for path in paths
+        ),
+        (
+            "benchmark.suite_digest",
+            suite.public_digest,
+            "given",
+            None,
+            "Names the tasks in this form. Leave it as it is.",
+        ),
+        ("format", FORMAT, "given", None, "Leave it as it is."),
+    ]
+    for row, (path, given, *_) in zip(sheet.table(columns, rows, main=True), rows, strict=True):
+        if given is None:
+            _open_for_input(sheet, f"B{row}", [f"B{row}"], locked.get(path) or _CHOICES.get(path, ()))
+
+
+def _answers(sheet: Sheet, suite: Suite) -> None:
+    protocol = suite.spec.protocol
+    tries = list(product(range(1, protocol.repeats + 1), range(1, protocol.attempts + 1)))
+    widths = {"Task": 16, "Repeat": 10, "Attempt": 10, "Message to send": 70, "Output": 60}
+    columns = [Column(heading, widths.get(heading, 14)) for heading in SAMPLE_COLUMNS]
+    prompts = ((task.id, render_input(suite.spec.prompt.template, task)) for task in suite.public_tasks)
+    blank = [None] * (len(columns) - 4)
+    rows = sheet.table(
+        columns, ((task_id, *numbers, prompt, *blank) for task_id, prompt in prompts for numbers in tries), main=True
+    )
+    for number, heading in list(enumerate(SAMPLE_COLUMNS, 1))[4:]:
+        letter = get_column_letter(number)
+        choices = get_args(SampleStatus)[:-1] if heading == "Status" else ()
+        _open_for_input(sheet, f"{letter}{rows[0]}:{letter}{rows[-1]}", [f"{letter}{row}" for row in rows], choices)
+
+
+def _open_for_input(sheet: Sheet, span: str, cells: list[str], choices: tuple[str, ...] | list[str]) -> None:
+    """A drop-down offers the expected values but accepts any, so that a vendor can state what really happened."""
+    for address in cells:
+        sheet.cells[address].fill, sheet.cells[address].number_format = EDITABLE, _TEXT
+    listed = ",".join(choices)
+    if (
+        choices
+        and len(listed) < 250
+        and not any(set(choice) & set(',"\n') or choice.startswith("=") for choice in choices)
+    ):
+        menu = DataValidation(type="list", formula1=f'"{listed}"', allow_blank=True, showErrorMessage=False)
+        menu.add(span)
+        sheet.cells.add_data_validation(menu)

@@ -1,0 +1,66 @@
+"""Audits in a tender: of a bid before the award, and of the delivered model after it."""
+
+from pathlib import Path
+
+from procure.checks.names import model_key, organisation_key
+from procure.contract.audit import Audit
+from procure.contract.errors import InputError
+from procure.contract.filed import FiledClaim
+from procure.contract.suite import Suite
+from procure.contract.wording import quote, some
+from procure.providers.function import Function
+from procure.tender.ledger import Entry, Ledger, writing
+from procure.tender.originals import original_of
+from procure.tender.record import current_claims, ruling_of, standing_bids
+from procure.tender.rules import Rules, rules_in_force
+from procure.workflows.audit import Auditor, new_seed
+from procure.workflows.gather import pair_with_suites
+from procure.workflows.run import RunOptions
+
+
+def audit_bid(
+    folder: Path, bid: str | None, suite: str | None, model: str | Function, sample: int, options: RunOptions
+) -> Audit:
+    """The seed is recorded before any call, so that an audit cannot be dropped unseen for how it came out."""
+    with writing(folder) as ledger:
+        rules, ruling = rules_in_force(folder, ledger), ruling_of(ledger)
+        winner = ledger.of_kind("decision")[-1].body["bids"] if ruling else []
+        entry, filed, locked = _subject(ledger, rules, bid, suite, winner)
+        auditor = Auditor.of(filed, locked, model, sample, new_seed(), options)
+        about = {"vendor": entry.body["vendor"], "bid": entry.id}
+        ledger.append("audit_started", about | {"seed": auditor.seed})
+    audit = auditor.with_confirmation().model_copy(update={"after_award": ruling is not None})
+    with writing(folder) as ledger:
+        ledger.append("audit", about | {"audit": audit.model_dump(mode="json")})
+    return audit
+
+
+def _subject(
+    ledger: Ledger, rules: Rules, bid: str | None, suite: str | None, winner: list[str]
+) -> tuple[Entry, FiledClaim, Suite]:
+    entries = [entry for entry in standing_bids(ledger) if (_is_named(entry, bid) if bid else entry.id in winner)]
+    if not entries:
+        listed = some((f"{entry.id} ({entry.body['vendor']})" for entry in standing_bids(ledger)), 20)
+        cause = f"there is no standing bid {quote(bid)}" if bid else "no bid was named, and none has been awarded"
+        raise InputError(cause, advice=f"Name one by its receipt, vendor or file: {listed or 'there are none'}.")
+    found = {
+        (entry.id, model_key(filed.claim.model.name or ""), locked.name): (entry, filed, locked)
+        for entry in entries
+        for filed, locked in pair_with_suites(current_claims(entry, ledger, rules), rules.suites)
+        if locked and filed.claim.samples and suite in (None, locked.name)
+    }
+    if len(found) != 1:
+        choices = some((f"{receipt} on {name}" for receipt, _, name in found), 10)
+        advice = (
+            f"Choose by receipt and --suite: {choices}."
+            if found
+            else "An audit needs per-task samples on one of the tender's suites."
+        )
+        raise InputError(f"that bid has {len(found)} claims to audit", advice=advice)
+    return next(iter(found.values()))
+
+
+def _is_named(entry: Entry, bid: str) -> bool:
+    if bid.strip().upper() == entry.id or organisation_key(bid) == organisation_key(entry.body["vendor"]):
+        return True
+    return Path(bid).exists() and bool(original_of(Path(bid)).digest == entry.body["digest"])

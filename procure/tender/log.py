@@ -1,0 +1,69 @@
+"""Lists the ledger and checks it: the chain, the stored files, the rules, and any receipts."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from procure.contract.errors import InputError, LockError
+from procure.contract.tender import Receipt, TenderLog
+from procure.contract.wording import quote
+from procure.files.text import decode, read_bytes
+from procure.tender.ledger import Ledger, reading
+from procure.tender.record import tender_flags, timeline_of
+from procure.tender.rules import rules_in_force
+
+ReceiptLike = Receipt | str | os.PathLike[str]
+_DIGEST = r"sha256:[0-9a-f]{64}"
+_HEAD_IN_A_FILE = re.compile(rf'head"?: *"?({_DIGEST})', re.I)
+
+
+def log_of(folder: Path, receipts: Iterable[ReceiptLike]) -> TenderLog:
+    heads = [_head(receipt) for receipt in receipts]
+    with reading(folder) as ledger:
+        ledger.check_files()
+        problems = (
+            *ledger.problems,
+            *_receipt_problems(ledger, heads),
+            *(() if ledger.problems else _rule_problems(folder, ledger)),
+        )
+        head = ledger.entries[-1].hash if ledger.entries else None
+        return TenderLog(
+            intact=not problems,
+            head=head,
+            entries=timeline_of(ledger),
+            flags=tuple(tender_flags(ledger)),
+            problems=problems,
+        )
+
+
+def _head(receipt: ReceiptLike) -> str:
+    """From a receipt, the head itself, or a file that holds one: a saved receipt or a report's decision.json."""
+    if isinstance(receipt, Receipt):
+        return receipt.head
+    if re.fullmatch(_DIGEST, text := os.fspath(receipt).strip().casefold()):
+        return text
+    found = os.path.isfile(receipt) and _HEAD_IN_A_FILE.search(decode(read_bytes(Path(receipt)), receipt))  # noqa: PTH113
+    if not found:
+        raise InputError(
+            f"{quote(os.fspath(receipt))} is not a receipt",
+            advice="Give its head (sha256:…), a saved receipt, or a decision.json.",
+        )
+    return found[1]
+
+
+def _receipt_problems(ledger: Ledger, heads: list[str]) -> Iterator[str]:
+    held = {entry.hash for entry in ledger.entries}
+    for head in heads:
+        if head not in held:
+            yield (
+                f"No entry has the receipt's head {head}: the ledger was cut short or rewritten,"
+                " or the receipt is another tender's."
+            )
+
+
+def _rule_problems(folder: Path, ledger: Ledger) -> Iterator[str]:
+    try:
+        rules_in_force(folder, ledger)
+    except LockError as error:
+        yield str(error)

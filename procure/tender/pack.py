@@ -1,0 +1,86 @@
+"""The folder that vendors receive."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from procure.analysis.rule_text import rule_in_words
+from procure.analysis.terms import suite_weights
+from procure.catalog.copies import write_public_copy
+from procure.checks.settings import locked_settings
+from procure.contract import wording
+from procure.contract.errors import InputError
+from procure.contract.fields import describe
+from procure.files.writing import write_file, write_json
+from procure.files.yaml_text import dump_yaml
+from procure.reports.paper.pdf import render_pdf, require_pango
+from procure.reports.templating import render_html
+from procure.reports.text import fitted
+from procure.reports.workbook.response_form import as_typed, render_response_form, required_paths
+from procure.tender.ledger import reading
+from procure.tender.rules import Rules, rules_in_force
+from procure.workflows.press import Press
+from procure.workflows.schemas import schema
+
+
+def write_pack(folder: Path, output: Path, press: Press, *, pdf: bool) -> list[Path]:
+    with reading(folder) as ledger:
+        rules = rules_in_force(folder, ledger)
+        amendments = [entry.body for entry in ledger.of_kind("amendment")]
+    if output.exists() and (not output.is_dir() or any(output.iterdir())):
+        raise InputError("is not empty", file=output, advice="Choose a new folder: all that is in it goes to vendors.")
+    if pdf:
+        require_pango()
+    terms = rules.terms
+    cover = replace(press.cover(terms.title, terms.buyer), needs_signature=False)
+    places = {suite.name: wording.slug(suite.name) for suite in rules.suites}
+    html = render_html(
+        "contract.html.j2",
+        press.templates,
+        cover=cover,
+        fitted=fitted,
+        wording=wording,
+        digest=rules.lock.digest,
+        rule=rule_in_words(terms.award, suite_weights(terms.award, rules.suites)),
+        amendments=[(body["lock"]["amendment"], body["reason"], body["changes"]) for body in amendments],
+        suites=[_public_view(rules, name, place) for name, place in places.items()],
+        required=[
+            (path, describe(path))
+            for path in dict.fromkeys(p for s in rules.suites for p in required_paths(s, terms.policy))
+        ],
+        blocking=[code for code, rule in terms.policy.rules if rule.severity == "blocking"],
+        terms=terms.model_dump(include={"reference", "dates", "barred_models", "share_answers"}),
+    )
+    write_file(output / ("contract.pdf" if pdf else "contract.html"), render_pdf(html, {}).data if pdf else html)
+    write_json(output / "submission.schema.json", schema("submission"))
+    write_file(output / "policy.yaml", dump_yaml(terms.policy.model_dump(mode="json", exclude_none=True)))
+    for suite in rules.suites:
+        write_public_copy(suite, output / "suites" / places[suite.name], with_answers=terms.share_answers)
+        write_file(
+            output / f"response-form-{places[suite.name]}.xlsx", render_response_form(suite, terms.policy, cover)
+        )
+    return sorted(path for path in output.rglob("*") if path.is_file())
+
+
+def _public_view(rules: Rules, name: str, place: str) -> dict[str, object]:
+    """All that the contract's template learns of a suite."""
+    suite = next(suite for suite in rules.suites if suite.name == name)
+    settings = [
+        (wording.field_name(path), " or ".join(map(as_typed, allowed)))
+        for path, allowed in locked_settings(suite).items()
+    ]
+    return {
+        "name": name,
+        "version": suite.spec.version,
+        "place": place,
+        "purpose": suite.spec.purpose,
+        "tasks": len(suite.public_tasks),
+        "has_hidden": len(suite.public_tasks) < len(suite.tasks),
+        "public_digest": suite.public_digest,
+        "settings": [
+            *settings,
+            *(
+                (f"scorer {option.replace('_', ' ')}", as_typed(value))
+                for option, value in suite.spec.scorer.options.items()
+            ),
+        ],
+    }

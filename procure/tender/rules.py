@@ -1,0 +1,177 @@
+"""Locks a tender's rules, amends them, and refuses to go on if they were edited without an amendment."""
+
+import secrets
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from procure.analysis.terms import suite_weights
+from procure.catalog.fingerprint import setting_changes
+from procure.catalog.policies import BUNDLED_POLICIES, load_policy
+from procure.catalog.suites import load_suite
+from procure.checks.names import same_model
+from procure.contract.digests import digest
+from procure.contract.errors import InputError, LockError
+from procure.contract.power import detectable_gap
+from procure.contract.suite import Suite
+from procure.contract.tender import LockedSuite, TenderLock, TenderSpec, TenderStatus, Terms
+from procure.contract.validation import validate
+from procure.contract.values import is_placeholder
+from procure.contract.wording import count, points, quote
+from procure.files.documents import read_document, require_format
+from procure.files.json_text import parse_json
+from procure.files.text import read_bytes
+from procure.files.writing import write_json
+from procure.tender.ledger import LEDGER_FILE, Ledger, writing
+
+TENDER_FILE, LOCK_FILE = "tender.yaml", "tender.lock"
+_AMEND = 'Undo the edit, or record it with `procure tender amend --reason "..."`.'
+
+
+@dataclass(frozen=True)
+class Rules:
+    terms: Terms
+    suites: tuple[Suite, ...]
+    lock: TenderLock
+
+
+def lock_tender(folder: Path, reason: str | None = None) -> TenderStatus:
+    """Without a reason it makes the first lock; with one, the next amendment."""
+    if reason is not None and is_placeholder(reason):
+        raise InputError("an amendment needs a reason", advice="Say why the rules changed: the report shows it.")
+    terms, suites = _read_terms(folder)
+    with writing(folder, create=reason is None and not (folder / LOCK_FILE).exists()) as ledger:
+        previous = _recorded_lock(ledger)
+        changes = _changes(previous, terms) if previous else []
+        if changes and reason is None:
+            raise LockError(
+                f"the rules are locked, and have been edited: {'; '.join(changes[:3])}", file=folder, advice=_AMEND
+            )
+        if reason is not None and not changes:
+            raise InputError(
+                "nothing has changed since the last lock", file=folder, advice=f"Edit {TENDER_FILE} first."
+            )
+        lock = previous
+        if lock is None or changes:
+            number, salt = (previous.amendment + 1, previous.salt) if previous else (0, secrets.token_hex(16))
+            lock = TenderLock(
+                digest=digest([salt, number, _as_json(terms)]), amendment=number, salt=salt, terms=_as_json(terms)
+            )
+            ledger.append(
+                "amendment" if previous else "lock",
+                {"lock": lock.model_dump(mode="json"), "reason": reason, "changes": changes},
+            )
+    write_json(folder / LOCK_FILE, lock.model_dump(mode="json"))
+    return TenderStatus(
+        digest=lock.digest, amendment=lock.amendment, changes=tuple(changes), cautions=tuple(_cautions(terms, suites))
+    )
+
+
+def require_locked(folder: Path) -> None:
+    if not (folder / LOCK_FILE).exists() and not (folder / LEDGER_FILE).exists():
+        read_bytes(folder / TENDER_FILE)
+        raise InputError("is not locked", file=folder, advice=f"Run `procure tender lock {folder}`.")
+
+
+def rules_in_force(folder: Path, ledger: Ledger) -> Rules:
+    """Raises LockError unless the ledger, the lock file and the rules as they stand all agree."""
+    ledger.require_intact()
+    lock = _recorded_lock(ledger)
+    try:
+        on_disk = parse_json(read_bytes(folder / LOCK_FILE), folder / LOCK_FILE)
+        terms, suites = _read_terms(folder)
+    except InputError as error:
+        if type(error) is not InputError:
+            raise
+        raise LockError(
+            error.cause, file=error.file, place=error.place, advice="The tender's lock is broken: restore that file."
+        ) from None
+    if lock and (changes := _changes(lock, terms)):
+        raise LockError(
+            f"the rules were edited after they were locked: {'; '.join(changes[:3])}", file=folder, advice=_AMEND
+        )
+    if lock is None or on_disk != lock.model_dump(mode="json"):
+        advice = "`procure tender lock` writes it again from the ledger."
+        raise LockError("is not the lock that the ledger records", file=folder / LOCK_FILE, advice=advice)
+    return Rules(terms, suites, lock)
+
+
+def _recorded_lock(ledger: Ledger) -> TenderLock | None:
+    locks = ledger.of_kind("lock", "amendment")
+    return TenderLock.model_validate(locks[-1].body["lock"]) if locks else None
+
+
+def _read_terms(folder: Path) -> tuple[Terms, tuple[Suite, ...]]:
+    path = folder / TENDER_FILE
+    spec = validate(TenderSpec, require_format(read_document(path), "procure.tender/1", path), file=path)
+    suites = tuple(
+        load_suite(folder / entry.path if (folder / entry.path).exists() else entry.path) for entry in spec.suites
+    )
+    if spec.award.suite_weights:
+        raise InputError(
+            "a tender weighs its suites under suites",
+            file=path,
+            place="award.suite_weights",
+            advice="Move the weights there.",
+        )
+    if copies := [suite.name for suite in suites if suite.is_public_copy]:
+        raise InputError(
+            f"{copies[0]} is a vendor's copy", file=path, place="suites", advice="Use the suite that has the answers."
+        )
+    # Vendors never see hidden tasks, so those count only where the buyer says so.
+    tasks = spec.award.tasks or ("public" if any(len(s.public_tasks) < len(s.tasks) for s in suites) else None)
+    weights = {suite.name: entry.weight for suite, entry in zip(suites, spec.suites, strict=True)}
+    award = spec.award.model_copy(update={"suite_weights": weights, "tasks": tasks})
+    suite_weights(award, suites)
+    policy = load_policy(spec.policy if spec.policy.casefold() in BUNDLED_POLICIES else folder / spec.policy)
+    terms = Terms(
+        **{
+            name: getattr(spec, name)
+            for name in ("title", "buyer", "reference", "dates", "barred_models", "share_answers")
+        },
+        policy=policy.model_copy(update={"suite": None}),
+        suites={
+            s.name: LockedSuite(version=s.spec.version, digest=s.digest, public_digest=s.public_digest) for s in suites
+        },
+        award=award,
+        smallest_gap=award.margin if spec.smallest_gap is None else spec.smallest_gap,
+    )
+    return terms, suites
+
+
+def _as_json(terms: Terms) -> dict[str, Any]:
+    return terms.model_dump(mode="json", exclude_none=True)
+
+
+def _changes(lock: TenderLock, terms: Terms) -> list[str]:
+    """Compared as models, so that 2.50 for 2.5 is no edit."""
+    if Terms.model_validate(lock.terms) == Terms.model_validate(_as_json(terms)):
+        return []
+    changes = setting_changes(lock.terms, _as_json(terms), "")
+    # A suite's full digest stays out of what vendors are sent.
+    return [
+        f"the tasks or answers of {c.part.split('.')[1]} changed" if c.part.endswith(".digest") else c.description
+        for c in changes
+    ]
+
+
+def _cautions(terms: Terms, suites: tuple[Suite, ...]) -> Iterator[str]:
+    sizes = {s.name: len(s.tasks if terms.award.tasks == "all" else s.public_tasks) for s in suites}
+    worth = 1 / sum(weight**2 / sizes[name] for name, weight in suite_weights(terms.award, suites).items())
+    if (gap := detectable_gap(worth)) > terms.smallest_gap:
+        yield (
+            f"With {count(sum(sizes.values()), 'task')}, only gaps of about {points(gap)} can be detected, and you care"
+            f" about {points(terms.smallest_gap)}. Bids that close will often not be separated: add tasks."
+        )
+    for suite in suites:
+        judge = suite.spec.scorer.judge
+        if judge and not any(same_model(judge.model, barred) for barred in terms.barred_models):
+            yield (
+                f"The judge of {suite.name}, {quote(judge.model)}, may also be a bidder and grade itself."
+                " List it under barred_models."
+            )
+        if suite.spec.synthetic:
+            yield f"The tasks of {suite.name} are synthetic. An award is easier to defend on your own."
+    if terms.dates.bids_due is None:
+        yield "There is no dates.bids_due, so no bid can be flagged as late."

@@ -1,0 +1,72 @@
+"""Records a named person's decision."""
+
+from datetime import date
+from pathlib import Path
+
+from procure.analysis.decide import decide
+from procure.checks.names import organisation_key
+from procure.contract.decision import Candidate, Decision
+from procure.contract.errors import InputError
+from procure.contract.tender import Receipt, Ruling
+from procure.contract.values import is_placeholder
+from procure.contract.wording import quote, suggest
+from procure.tender.intake import receipt_for
+from procure.tender.ledger import writing
+from procure.tender.record import evidence_of, standing_bids
+
+
+def record_ruling(
+    folder: Path,
+    *,
+    name: str,
+    role: str,
+    reasons: str,
+    conflicts: str,
+    award_to: str | None,
+    no_award: bool,
+    departure: str | None,
+    as_of: date | str | None,
+) -> Receipt:
+    for option, text in (("name", name), ("role", role), ("reasons", reasons), ("conflicts", conflicts)):
+        if is_placeholder(text):
+            raise InputError(
+                f"{quote(text)} says nothing",
+                place=f"--{option}",
+                advice='State it; for conflicts of interest, "none" will do.',
+            )
+    if award_to and no_award:
+        raise InputError("--award-to and --no-award contradict each other", advice="Give one.")
+    with writing(folder) as ledger:
+        decision = decide(evidence_of(folder, ledger, as_of))
+        chosen = None if no_award else _bid(decision, award_to) if award_to else decision.winner
+        departs = chosen is not decision.winner
+        if departs == is_placeholder(departure):
+            recommended = decision.recommendation.headline
+            cause = "this departs from the recommendation" if departs else "this follows the recommendation"
+            raise InputError(
+                f"{cause} ({recommended.rstrip('.')})",
+                advice="Say why with --departure-reason." if departs else "Leave out --departure-reason.",
+            )
+        ruling = Ruling(
+            name=name.strip(),
+            role=role.strip(),
+            reasons=reasons.strip(),
+            conflicts_of_interest=conflicts.strip(),
+            awarded_to=chosen.label if chosen else None,
+            recommended=decision.recommendation.label,
+            departure_reason=departure.strip() if departure and departs else None,
+            as_of=decision.as_of,
+        )
+        bids = [entry.id for entry in standing_bids(ledger) if chosen and entry.body["vendor"] == chosen.vendor]
+        entry = ledger.append("decision", {"ruling": ruling.model_dump(mode="json"), "bids": bids})
+    return receipt_for(entry, ledger)
+
+
+def _bid(decision: Decision, name: str) -> Candidate:
+    by_label = {organisation_key(candidate.label): candidate for candidate in decision.candidates}
+    if organisation_key(name) not in by_label:
+        raise InputError(
+            f"there is no bid {quote(name)}",
+            advice=suggest(name, [candidate.label for candidate in decision.candidates]),
+        )
+    return by_label[organisation_key(name)]

@@ -1,0 +1,91 @@
+"""Starts a tender."""
+
+import json
+import os
+import shutil
+from collections.abc import Sequence
+from pathlib import Path
+
+from procure.catalog.copies import write_with_hidden_tasks
+from procure.catalog.locations import suite_folder
+from procure.catalog.scaffold import init_suite
+from procure.catalog.suites import load_suite, lock_suite
+from procure.contract.award import Share
+from procure.contract.base import Authored
+from procure.contract.errors import InputError
+from procure.contract.validation import validate
+from procure.contract.wording import slug
+from procure.files.writing import write_file
+from procure.tender.rules import TENDER_FILE
+
+_TENDER = """\
+format: procure.tender/1
+title: {title}
+buyer: {buyer}
+policy: strict  # minimal, standard, strict, or a file in this folder
+suites:
+{suites}
+award:  # the methods and gates are in docs/comparing.md
+  method: best_then_cheapest
+  margin: 3%
+  tie: first_received
+dates:
+  bids_due:  # 2027-01-31, or 2027-01-31T12:00+01:00
+smallest_gap: 5%  # the smallest difference in score that matters to you
+barred_models: []  # such as a suite's judge
+share_answers: false  # whether the pack holds the public tasks' answers
+"""
+
+
+class _Hiding(Authored):
+    hide: Share
+
+
+def init_tender(
+    folder: Path,
+    suites: Sequence[str | os.PathLike[str]],
+    title: str | None,
+    buyer: str | None,
+    hide: float | str | None,
+) -> None:
+    """The suites are copied in, so that the folder is the whole record."""
+    if os.path.lexists(folder / TENDER_FILE):
+        raise InputError("already exists", file=folder / TENDER_FILE, advice="Choose a new folder for the tender.")
+    if hide is not None and not suites:
+        raise InputError("there is no suite to hide tasks of", advice="Give one with --suite.")
+    share = None if hide is None else validate(_Hiding, {"hide": hide}).hide
+    places = [_copied(suite, folder, share) for suite in suites]
+    if not places and not (folder / "suites/example").exists():
+        init_suite(folder / "suites/example")
+        lock_suite(folder / "suites/example")
+    text = _TENDER.format(
+        title=json.dumps(title or "TODO: what is being bought", ensure_ascii=False),
+        buyer=json.dumps(buyer or "TODO: your organisation", ensure_ascii=False),
+        suites="\n".join(
+            f"  - {{path: {json.dumps(place, ensure_ascii=False)}, weight: 1}}"
+            for place in places or ["suites/example"]
+        ),
+    )
+    write_file(folder / TENDER_FILE, text)
+
+
+def _copied(reference: str | os.PathLike[str], folder: Path, share: float | None) -> str:
+    suite, source = load_suite(reference), suite_folder(reference)
+    if share is None and source.resolve().is_relative_to(folder.resolve()):
+        return source.resolve().relative_to(folder.resolve()).as_posix()
+    place = f"suites/{slug(suite.name)}"
+    if os.path.lexists(folder / place):
+        raise InputError(
+            "already exists", file=folder / place, advice="Move it, or choose a new folder for the tender."
+        )
+    if share is not None:
+        write_with_hidden_tasks(suite, share, folder / place)
+        lock_suite(folder / place)
+        return place
+    try:
+        shutil.copytree(source, folder / place, copy_function=shutil.copyfile)
+    except OSError as error:
+        raise InputError(
+            f"cannot be written: {error.strerror}", file=folder / place, advice="Check the path and your access."
+        ) from None
+    return place

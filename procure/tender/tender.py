@@ -1,0 +1,205 @@
+"""A tender's folder, and everything that can be done with it."""
+
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import date
+from pathlib import Path
+from typing import Unpack
+
+from procure.analysis.decide import decide
+from procure.checks.engine import check_claims
+from procure.checks.names import organisation_key
+from procure.contract.audit import Audit
+from procure.contract.checked import CheckReport
+from procure.contract.decision import Decision
+from procure.contract.errors import InputError
+from procure.contract.evidence import Evidence
+from procure.contract.tender import Receipt, TenderLog, TenderStatus
+from procure.contract.wording import quote, suggest
+from procure.providers.function import Function
+from procure.tender import intake
+from procure.tender.auditing import audit_bid
+from procure.tender.ledger import reading
+from procure.tender.log import ReceiptLike, log_of
+from procure.tender.record import evidence_of
+from procure.tender.rules import lock_tender, require_locked
+from procure.tender.ruling import record_ruling
+from procure.tender.scaffold import init_tender
+from procure.workflows.audit import DEFAULT_TASKS
+from procure.workflows.compare import RatingsLike
+from procure.workflows.press import PressOptions, press_from
+from procure.workflows.report import Report, publish, require_room
+from procure.workflows.run import RunOptions
+
+PathLike = str | os.PathLike[str]
+
+
+class Tender:
+    """Each method is the `procure tender` command of the same name. An edited record raises LockError."""
+
+    def __init__(self, folder: PathLike) -> None:
+        self.folder = Path(folder)
+
+    @classmethod
+    def init(
+        cls,
+        folder: PathLike,
+        *,
+        suites: Sequence[PathLike] = (),
+        title: str | None = None,
+        buyer: str | None = None,
+        hide: float | str | None = None,
+    ) -> "Tender":
+        """Writes `tender.yaml` and copies the suites in. `hide` is the share of their tasks to hide at random."""
+        init_tender(Path(folder), suites, title, buyer, hide)
+        return cls(folder)
+
+    def lock(self) -> TenderStatus:
+        """Fixes the rules under one digest, to publish before any bid."""
+        return lock_tender(self.folder)
+
+    def amend(self, reason: str) -> TenderStatus:
+        """Records the edits made since the last lock as a numbered amendment."""
+        return lock_tender(self._locked, reason)
+
+    def pack(
+        self,
+        output: PathLike,
+        *,
+        pdf: bool = True,
+        paper: str = "a4",
+        logo: PathLike | None = None,
+        templates: PathLike | None = None,
+    ) -> list[Path]:
+        """Writes what vendors get."""
+        from procure.tender.pack import write_pack
+
+        return write_pack(
+            self._locked,
+            Path(output),
+            press_from({"unsigned": True, "paper": paper, "logo": logo, "templates": templates}),
+            pdf=pdf,
+        )
+
+    def submit(
+        self,
+        file: PathLike,
+        *,
+        vendor: str | None = None,
+        supersedes: str | None = None,
+        columns: Mapping[str, str] | None = None,
+    ) -> Receipt:
+        """Records a bid, or one of the buyer's own runs."""
+        return intake.submit(self._locked, Path(file), vendor, supersedes, columns)
+
+    def clarify(self, form: PathLike, *, vendor: str | None = None) -> Receipt:
+        """Records a vendor's filled-in request form."""
+        return intake.clarify(self._locked, Path(form), vendor)
+
+    def rate(self, ratings: RatingsLike) -> Receipt:
+        """Records people's scores on the award rule's criteria."""
+        return intake.record_ratings(self._locked, ratings)
+
+    def verdicts(self) -> Receipt:
+        """Records the verdicts that `procure judge` has stored for the bids."""
+        return intake.record_verdicts(self._locked)
+
+    def check(self, *, vendor: str | None = None, as_of: date | str | None = None) -> CheckReport:
+        """Checks the standing bids, or one vendor's, with their clarifications and audits."""
+        evidence = self._evidence(as_of)
+        suites = {suite.name: suite for suite in evidence.suites}
+        checked = check_claims(
+            [(filed, suites[name]) for filed, name in evidence.claims], evidence.policy, evidence.as_of
+        )
+        standing = [c for c in checked if not c.filed.superseded]
+        shown = [c for c in standing if vendor is None or organisation_key(vendor) == organisation_key(c.vendor or "")]
+        if not shown:
+            raise InputError(
+                f"there is no bid from {quote(vendor)}",
+                advice=suggest(vendor or "", {c.vendor or "" for c in standing}),
+            )
+        return CheckReport(tuple(shown), (), (), evidence.policy, evidence.as_of)
+
+    def audit(
+        self,
+        bid: str | None = None,
+        *,
+        model: str | Function,
+        suite: str | None = None,
+        sample: int = DEFAULT_TASKS,
+        **options: Unpack[RunOptions],
+    ) -> Audit:
+        """`bid` is a receipt, a vendor or the submitted file. After the award it defaults to the winning bid."""
+        return audit_bid(self._locked, bid, suite, model, sample, options)
+
+    def compare(self, *, as_of: date | str | None = None) -> Decision:
+        """The decision, from the ledger alone."""
+        return decide(self._evidence(as_of))
+
+    def decide(
+        self,
+        *,
+        name: str,
+        role: str,
+        reasons: str,
+        conflicts: str,
+        award_to: str | None = None,
+        no_award: bool = False,
+        departure_reason: str | None = None,
+        as_of: date | str | None = None,
+    ) -> Receipt:
+        """Records a person's decision. Without `award_to` or `no_award`, it follows the recommendation."""
+        return record_ruling(
+            self._locked,
+            name=name,
+            role=role,
+            reasons=reasons,
+            conflicts=conflicts,
+            award_to=award_to,
+            no_award=no_award,
+            departure=departure_reason,
+            as_of=as_of,
+        )
+
+    def report(
+        self,
+        output: PathLike,
+        *,
+        as_of: date | str | None = None,
+        pdf: bool = True,
+        overwrite: bool = False,
+        **options: Unpack[PressOptions],
+    ) -> Report:
+        """Like `procure.report`, from the ledger alone and with its timeline."""
+        press = press_from(options)
+        require_room(Path(output), pdf=pdf, overwrite=overwrite)
+        evidence = self._evidence(as_of)
+        assert evidence.tender is not None
+        return publish(
+            evidence,
+            Path(output),
+            press,
+            title=evidence.tender.title,
+            buyer=evidence.tender.buyer,
+            decider=None,
+            pdf=pdf,
+        )
+
+    def letters(self, output: PathLike, **options: Unpack[PressOptions]) -> dict[str, Path]:
+        """Writes one signed PDF for each bidder, once a person has decided. Returns the files by vendor."""
+        from procure.tender.letters import write_letters
+
+        return write_letters(self._locked, Path(output), press_from(options))
+
+    def log(self, receipts: Iterable[ReceiptLike] = ()) -> TenderLog:
+        """Lists the ledger and checks it. Only a receipt kept elsewhere can show that the whole chain was rewritten."""
+        return log_of(self._locked, receipts)
+
+    @property
+    def _locked(self) -> Path:
+        require_locked(self.folder)
+        return self.folder
+
+    def _evidence(self, as_of: date | str | None) -> Evidence:
+        with reading(self._locked) as ledger:
+            return evidence_of(self.folder, ledger, as_of)

@@ -1,0 +1,211 @@
+"""Runs a random sample of a claim's tasks again, and tests the claim against it."""
+
+import secrets
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Any, Unpack
+
+import numpy as np
+
+from procure.analysis.auditing import detectable_inflation, hidden_test, outcomes_test, power_statement, tokens_test
+from procure.analysis.intervals import Floats
+from procure.catalog.policies import load_policy
+from procure.catalog.suites import SuiteLike, load_suite
+from procure.checks.engine import check_claims
+from procure.checks.names import same_model
+from procure.contract.audit import Audit, AuditRound, AuditTest, TestName
+from procure.contract.checked import CheckedClaim
+from procure.contract.digests import digest
+from procure.contract.errors import InputError, ProcureError
+from procure.contract.filed import FiledClaim
+from procure.contract.sample import Sample
+from procure.contract.suite import Suite
+from procure.contract.wording import count, quote, some
+from procure.formats.reading import ResultLike
+from procure.providers.function import Function
+from procure.workflows.diff import one_claim
+from procure.workflows.records import with_buyer_records
+from procure.workflows.run import RunOptions, run
+
+DEFAULT_TASKS = 100
+_TOKEN_COUNTS: tuple[TestName, ...] = ("input_tokens", "output_tokens")
+
+
+def audit(
+    result: ResultLike,
+    *,
+    suite: SuiteLike,
+    model: str | Function,
+    sample: int = DEFAULT_TASKS,
+    seed: int | None = None,
+    **options: Unpack[RunOptions],
+) -> Audit:
+    """Audits one claim on `sample` of its tasks. The other keywords are those of `run`, such as `base_url`."""
+    locked = load_suite(suite)
+    filed, _ = with_buyer_records([(one_claim(result), locked)])[0]
+    return Auditor.of(filed, locked, model, sample, new_seed() if seed is None else seed, options).once()
+
+
+def new_seed() -> int:
+    return secrets.randbelow(10**15)
+
+
+@dataclass
+class Auditor:
+    checked: CheckedClaim
+    suite: Suite
+    model: str | Function
+    sample: int
+    seed: int
+    options: RunOptions
+    notes: list[str]
+
+    @classmethod
+    def of(
+        cls, filed: FiledClaim, suite: Suite, model: str | Function, sample: int, seed: int, options: RunOptions
+    ) -> "Auditor":
+        if sample < 1:
+            raise InputError("an audit needs at least one task", advice="Raise --tasks.")
+        (checked,) = check_claims([(filed, suite)], load_policy("minimal"), date.max)
+        if checked.marks is None:
+            advice = "An audit needs per-task samples on this suite; if a model grades it, run `procure judge` first."
+            raise InputError("has no outcomes to test", file=filed.source.path, place=filed.place, advice=advice)
+        return cls(checked, suite, model, sample, seed, options, [])
+
+    def once(self) -> Audit:
+        first, inflation = self._round(self._drawn(hidden=False)[: self.sample], [], in_tender=False)
+        return self._audit("failed" if _failed(first) else "passed", [first], inflation)
+
+    def with_confirmation(self) -> Audit:
+        """Half of the tasks are kept back, so that a failure can be tried again on tasks that had no part in it."""
+        public, hidden = self._drawn(hidden=False), self._drawn(hidden=True)
+        size, hidden_size = (min(self.sample, (len(tasks) + 1) // 2) for tasks in (public, hidden))
+        first, inflation = self._round(public[:size], hidden[:hidden_size], in_tender=True)
+        if not _failed(first) or len(public) < 2:
+            return self._audit("passed", [first], inflation)
+        second, _ = self._round(public[size : 2 * size], hidden[hidden_size : 2 * hidden_size], in_tender=True)
+        return self._audit(
+            "failed" if _failed(first) & _failed(second) else "not_confirmed", [first, second], inflation
+        )
+
+    def _drawn(self, *, hidden: bool) -> list[str]:
+        """In the order of a digest of the seed and the id, which anyone can work out again."""
+        answered = {mark.task_id for mark in self.checked.marks.samples} if self.checked.marks else set()
+        ids = [
+            task.id for task in self.suite.tasks if (task.hidden if hidden else not task.hidden and task.id in answered)
+        ]
+        return sorted(ids, key=lambda task_id: digest([str(self.seed), task_id]))
+
+    def _round(self, public: list[str], hidden: list[str], *, in_tender: bool) -> tuple[AuditRound, float | None]:
+        assert self.checked.marks is not None
+        options: Any = self.options | {"tasks": [*public, *hidden], "fresh": True}
+        result = run(self.suite, self.model, **options)
+        if not result.complete:
+            raise ProcureError(
+                f"the audit's run did not finish: {result.summary.reason}", advice="Nothing is held against the claim."
+            )
+        own = self._usable(_by_task(result.claim.samples or ()), public)
+        public, hidden = ([task_id for task_id in ids if task_id in own] for ids in (public, hidden))
+        claimed = np.array([self.checked.marks.passes[task_id] for task_id in public], dtype=np.float64)
+        measured, repeats = _passes(own, public), self.suite.spec.protocol.repeats
+        tests = [outcomes_test(claimed, measured, repeats)]
+        if in_tender:
+            tests += [*self._hidden_test(own, public, hidden), *self._token_tests(own, public)]
+        done = AuditRound(
+            task_ids=tuple(sorted(public)),
+            hidden_tasks=len(hidden),
+            run_id=result.summary.id,
+            claimed_score=float(claimed.mean()) / repeats,
+            measured_score=float(measured.mean()) / repeats,
+            tests=tuple(tests),
+        )
+        return done, detectable_inflation(claimed, measured)
+
+    def _usable(self, own: dict[str, list[Sample]], public: Sequence[str]) -> dict[str, list[Sample]]:
+        """A call that failed on the buyer's side says nothing about the claim."""
+        usable = {task_id: samples for task_id, samples in own.items() if all(s.status != "error" for s in samples)}
+        if 2 * sum(task_id in usable for task_id in public) <= len(public):
+            raise ProcureError(
+                "most of the audit's calls ended in an error", advice="Nothing is held against the claim. Try again."
+            )
+        if len(usable) < len(own):
+            self.notes.append(
+                f"Left out: {count(len(own) - len(usable), 'task')} on which the buyer's call ended in an error."
+            )
+        name = self.checked.claim.model.name
+        served = {sample.served_model for samples in usable.values() for sample in samples if sample.served_model}
+        if others := sorted(model for model in served if name and not same_model(model, name)):
+            self.notes.append(
+                f"The audit was answered by {some(map(quote, others))}, while the claim is about {quote(name)}."
+            )
+        return usable
+
+    def _hidden_test(
+        self, own: Mapping[str, list[Sample]], public: list[str], hidden: list[str]
+    ) -> Iterator[AuditTest]:
+        if hidden:
+            at_random = bool(self.suite.spec.hidden_at_random)
+            yield hidden_test(self._by_cluster(own, public), self._by_cluster(own, hidden), drawn_at_random=at_random)
+
+    def _by_cluster(self, own: Mapping[str, list[Sample]], ids: list[str]) -> tuple[Floats, Floats]:
+        clusters = np.unique(
+            [self.suite.tasks_by_id[task_id].cluster or f"\n{task_id}" for task_id in ids], return_inverse=True
+        )[1]
+        sums = np.bincount(clusters, _passes(own, ids) / self.suite.spec.protocol.repeats)
+        return sums.astype(np.float64), np.bincount(clusters).astype(np.float64)
+
+    def _token_tests(self, own: Mapping[str, list[Sample]], public: list[str]) -> Iterator[AuditTest]:
+        """Per call, since a vendor may stop at the first attempt that passes."""
+        stated = _by_task(self.checked.claim.samples or ())
+        for name in _TOKEN_COUNTS:
+            pairs = [[_mean_tokens(side.get(task_id, []), name) for side in (stated, own)] for task_id in public]
+            if known := [pair for pair in pairs if None not in pair]:
+                claimed, metered = np.array(known, dtype=np.float64).T
+                yield tokens_test(name, claimed, metered)
+
+    def _audit(self, verdict: Any, rounds: list[AuditRound], inflation: float | None) -> Audit:
+        failures = [test.statement for test in rounds[-1].tests if test.failed and test.name in _failed(rounds[0])]
+        statement = {
+            "passed": f"The audit found nothing beyond chance. {rounds[0].tests[0].statement}",
+            "not_confirmed": (
+                "A test failed on the first sample but not on a fresh one, so nothing is held against the claim."
+            ),
+            "failed": f"The audit failed{', and again on a fresh sample' * (len(rounds) > 1)}. {' '.join(failures)}",
+        }[verdict]
+        return Audit(
+            vendor=self.checked.vendor,
+            claim_id=self.checked.filed.id,
+            claimed_model=self.checked.claim.model.name,
+            audited_model=self.model if isinstance(self.model, str) else getattr(self.model, "__name__", "a function"),
+            suite=self.suite.name,
+            seed=self.seed,
+            verdict=verdict,
+            detectable_inflation=inflation,
+            statement=f"{statement} {power_statement(inflation)}",
+            rounds=tuple(rounds),
+            notes=tuple(dict.fromkeys(self.notes)),
+        )
+
+
+def _failed(done: AuditRound) -> set[TestName]:
+    return {test.name for test in done.tests if test.failed}
+
+
+def _by_task(samples: Sequence[Sample]) -> dict[str, list[Sample]]:
+    grouped = defaultdict(list)
+    for sample in samples:
+        grouped[(sample.task_id or "").strip()].append(sample)
+    return dict(grouped)
+
+
+def _passes(own: Mapping[str, list[Sample]], ids: Sequence[str]) -> Floats:
+    return np.array(
+        [len({sample.repeat for sample in own[task_id] if sample.success}) for task_id in ids], dtype=np.float64
+    )
+
+
+def _mean_tokens(samples: Sequence[Sample], name: str) -> float | None:
+    counts = [number for sample in samples if (number := getattr(sample.usage, name, None)) is not None]
+    return sum(counts) / len(counts) if counts else None

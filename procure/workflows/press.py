@@ -1,0 +1,121 @@
+"""How documents are dressed and signed."""
+
+import base64
+import io
+import os
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TypedDict, get_args
+
+from procure.contract.cover import Cover, Paper, Seal
+from procure.contract.errors import InputError
+from procure.contract.wording import quote, suggest
+from procure.files.limits import MEBIBYTE
+from procure.files.text import read_bytes
+from procure.reports.paper.pdf import Pdf
+from procure.signing.keys import Signer, load_signer, stored_signer
+from procure.signing.pdf import sign_pdf
+
+_IMAGES = {b"\x89PNG": "png", b"\xff\xd8\xff": "jpeg"}
+
+
+class PressOptions(TypedDict, total=False):
+    """The keywords of everything that writes a signed document."""
+
+    key: str | os.PathLike[str] | None
+    """A PKCS#12 file. Without it, the key from `procure keys create` signs."""
+    password: str | None
+    """By default, PROCURE_KEY_PASSWORD."""
+    unsigned: bool
+    """Write a draft, marked as such."""
+    timestamp_url: str | None
+    paper: str
+    logo: str | os.PathLike[str] | None
+    templates: str | os.PathLike[str] | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Press:
+    signer: Signer | None
+    timestamp_url: str | None = None
+    templates: Path | None = None
+    logo: str | None = None
+    paper: Paper = "a4"
+
+    def cover(
+        self, title: str, buyer: str | None, decider: str | None = None, digests: tuple[tuple[str, str], ...] = ()
+    ) -> Cover:
+        now = datetime.now(UTC).replace(microsecond=0)
+        seal = (
+            Seal(signer=self.signer.name, fingerprint=self.signer.fingerprint, signed_at=now) if self.signer else None
+        )
+        return Cover(
+            title=title, buyer=buyer, decider=decider, paper=self.paper, logo=self.logo, seal=seal, digests=digests
+        )
+
+    def signed(self, pdf: Pdf, cover: Cover) -> bytes:
+        if self.signer is None or cover.seal is None:
+            return pdf.data
+        if not any(pdf.seal_box):
+            raise InputError('the templates have no element with id="seal"', advice="Add one, to hold the signature.")
+        return sign_pdf(
+            pdf.data,
+            self.signer,
+            signed_at=cover.seal.signed_at,
+            page=pdf.seal_page,
+            box=pdf.seal_box,
+            timestamp_url=self.timestamp_url,
+        )
+
+
+def press_from(options: PressOptions) -> Press:
+    if unknown := options.keys() - PressOptions.__optional_keys__:
+        raise InputError(
+            f"unknown option {quote(min(unknown))}", advice=suggest(min(unknown), PressOptions.__optional_keys__)
+        )
+    paper, logo, templates = options.get("paper", "a4"), options.get("logo"), options.get("templates")
+    size = next((size for size in get_args(Paper) if size == paper.casefold()), None)
+    if size is None:
+        raise InputError(f"there is no paper size {quote(paper)}", advice=suggest(paper, get_args(Paper)))
+    return Press(
+        signer=_signer(options),
+        timestamp_url=options.get("timestamp_url"),
+        templates=Path(templates) if templates else None,
+        logo=_embedded(Path(logo)) if logo else None,
+        paper=size,
+    )
+
+
+def _signer(options: PressOptions) -> Signer | None:
+    key, password = options.get("key"), options.get("password") or os.environ.get("PROCURE_KEY_PASSWORD")
+    if options.get("unsigned"):
+        if key or options.get("timestamp_url"):
+            raise InputError(
+                "a draft is neither signed nor timestamped", advice="Leave out --unsigned, or the key and timestamp."
+            )
+        return None
+    if signer := load_signer(key, password) if key else stored_signer(password):
+        return signer
+    advice = (
+        "Give your organisation's with --key FILE.p12, make one with `procure keys create`,"
+        " or pass --unsigned for a draft."
+    )
+    raise InputError("there is no key to sign with", advice=advice)
+
+
+def _embedded(logo: Path) -> str:
+    from PIL import Image
+
+    data = read_bytes(logo, limit=5 * MEBIBYTE)
+    kind = next(
+        (kind for mark, kind in _IMAGES.items() if data.startswith(mark)), "svg+xml" if b"<svg" in data[:2000] else None
+    )
+    try:
+        if kind != "svg+xml":
+            Image.open(io.BytesIO(data), formats=("PNG", "JPEG")).verify()
+    except (OSError, SyntaxError, Image.DecompressionBombError):
+        raise InputError(
+            "is not a readable PNG, JPEG or SVG image", file=logo, advice="Save the logo as one of those."
+        ) from None
+    return f"data:image/{kind};base64,{base64.b64encode(data).decode()}"

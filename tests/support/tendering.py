@@ -1,0 +1,43 @@
+import openpyxl
+
+import procure
+from tests.support.bidding import bid
+from tests.support.builders import write_json
+
+PERSON = {"name": "The decider", "role": "Head of procurement", "reasons": "Best value.", "conflicts": "none"}
+
+
+def edit_rules(tender, old, new):
+    path = tender.folder / "tender.yaml"
+    text = path.read_text(encoding="utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new), encoding="utf-8")
+
+
+def locked_tender(folder, suite_folder, *edits, hide=None):
+    """Under the standard policy, where a run's date never blocks, so that today's date plays no part."""
+    tender = procure.Tender.init(folder, suites=[suite_folder], title="A test", buyer="Example Agency", hide=hide)
+    for old, new in (("policy: strict", "policy: standard"), *edits):
+        edit_rules(tender, old, new)
+    tender.lock()
+    return tender
+
+
+def submit(tender, suite, name, right, price=1, changes=None, **options):
+    return tender.submit(
+        write_json(tender.folder.parent / f"{name}.json", bid(suite, name, right, price, changes)), **options
+    )
+
+
+def fill_form(blank, filled, values, answers):
+    """As a vendor would: `values` by field, and `answers` by task as the cells from Output on."""
+    book = openpyxl.load_workbook(blank)
+    for row in book["procure-form"].iter_rows():
+        if row[0].value in values:
+            row[1].value = values.pop(row[0].value)
+    assert not values
+    for row in book["Answers"].iter_rows(min_row=2):
+        for cell, value in zip(row[4:], answers.get(row[0].value, ()), strict=False):
+            cell.value = value
+    book.save(filled)
+    return filled
