@@ -92,7 +92,7 @@ def rounded(amount: Decimal | float) -> Decimal:
 def _was_served(sample: Sample, metered: bool) -> bool:
     """A refusal is billed like any reply, unless the provider turned the request away with an error."""
     refused_in_a_reply = sample.status == "refused" and sample.error is None and not metered
-    return bool(sample.output) or refused_in_a_reply or not sample.unmetered
+    return refused_in_a_reply or not sample.unmetered
 
 
 def _cost(sample: Sample, prices: Prices, priced_by_the_run: bool) -> Decimal | None:

@@ -31,16 +31,16 @@ class Audit(Record):
     """What `procure audit --json` prints."""
 
     format: Literal["procure.audit/1"] = "procure.audit/1"
-    vendor: str | None
+    vendor: str | None = None
     claim_id: str
-    claimed_model: str | None
+    claimed_model: str | None = None
     audited_model: str
     suite: str
     after_award: bool = False
     seed: int
     verdict: Literal["passed", "failed", "not_confirmed"]
     """In a tender, `failed` means that the same test failed again on a fresh sample."""
-    detectable_inflation: float | None
+    detectable_inflation: float | None = None
     """The smallest inflation of the score that it would catch four times in five. Null if it could catch none."""
     statement: str
     rounds: tuple[AuditRound, ...]

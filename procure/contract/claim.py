@@ -253,7 +253,7 @@ class Scorer(Section):
         if all(value is None or as_keyword(value) in _NO_JUDGE for value in judge.values()):
             return data | {"judge": None}
         withheld = all(is_placeholder(value) for value in judge.values())
-        return data | {"judge": judge} | ({"method": "judge"} if withheld else {})
+        return data | ({"judge": None, "method": "judge"} if withheld else {"judge": judge})
 
 
 class Result(Section):

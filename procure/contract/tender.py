@@ -119,7 +119,7 @@ class Event(Record):
     id: str
     time: datetime
     kind: EntryKind
-    vendor: str | None
+    vendor: str | None = None
     summary: str
     flags: tuple[str, ...]
     hash: str
@@ -132,9 +132,9 @@ class Ruling(Record):
     role: str
     reasons: str
     conflicts_of_interest: str
-    awarded_to: str | None
+    awarded_to: str | None = None
     """A bid's label, or null for no award."""
-    recommended: str | None
+    recommended: str | None = None
     departure_reason: str | None = None
     as_of: date
 

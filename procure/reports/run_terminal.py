@@ -35,7 +35,9 @@ def progress_line(now: RunProgress) -> str:
 
 def run_lines(run: RunSummary) -> Iterator[str]:
     title = f"{run.provider}/{run.model} on {run.suite} {run.suite_version}"
-    if run.score is None:
+    if run.score is None and run.status == "complete":
+        yield f"{title}: {count(run.n, 'task')} answered, for the buyer to score"
+    elif run.score is None:
         yield f"UNFINISHED: {title}, {run.done:,} of {count(run.calls, 'call')} done"
     else:
         passes = "passes" if run.calls > run.n else "passed"

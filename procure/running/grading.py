@@ -29,7 +29,7 @@ Outputs = Mapping[str, tuple[Task, str]]
 
 
 def judge_of(suite: Suite, base_url: str | None, prices: PricesLike | None, timeout: float) -> Target | None:
-    spec = suite.spec.scorer.judge
+    spec = None if suite.left_to_buyer else suite.spec.scorer.judge
     if spec is None:
         if base_url or prices:
             raise InputError(f"the suite {suite.name} has no judge", advice="Leave out the judge's options.")

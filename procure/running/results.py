@@ -64,7 +64,7 @@ class Results:
         if arrivals := [reply.at for reply in self._replies.values() if not reply.unmetered]:
             # The first try may have ended on a bad key, weeks before anything was measured.
             fields["started"] = datetime.fromtimestamp(int(min(arrivals)), UTC)
-        if run.status == "complete":
+        if run.status == "complete" and not plan.suite.left_to_buyer:
             passed = {(call.task.id, call.repeat) for key, call in plan.calls.items() if self._verdicts[key].passed}
             fields |= {"successes": len(passed), "score": len(passed) / (run.n * plan.suite.spec.protocol.repeats)}
             if passed and self._bill.total is not None:

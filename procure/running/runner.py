@@ -106,6 +106,8 @@ class _Run:
         return dispatch.stop or await self._grade(dispatch, progress)
 
     def _mark(self, key: str, reply: Reply) -> bool | None:
+        if self._plan.suite.left_to_buyer:
+            return None
         if reply.status not in _SCORED:
             self._verdicts[key] = NO_ANSWER
         elif self._plan.judge is None:

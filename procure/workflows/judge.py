@@ -38,6 +38,10 @@ def judge(results: Results, *, suite: SuiteLike, **options: Unpack[JudgeOptions]
     limits, locked = limits_from(options, JudgeOptions), load_suite(suite)
     if locked.spec.scorer.judge is None:
         raise InputError(f"the suite {locked.name} has no judge", advice="`procure check` scores its outputs itself.")
+    if locked.left_to_buyer:
+        raise InputError(
+            f"this is a vendor's copy of {locked.name}", advice="The buyer grades the outputs, with its own."
+        )
     target = judge_of(locked, options.get("base_url"), options.get("prices"), limits.timeout)
     assert target is not None
     if limits.budget is not None:

@@ -210,8 +210,7 @@ def test_evidence_comes_back_from_its_archive_with_the_same_decision(tmp_path):
     judge = {"name": "judge", "judge": {"model": "openai/j", "version": "j-1", "prompt": "Is it right?"}}
     suite = locked_suite(tmp_path, {"scorer": judge, "generation.stop": ["\n\n"]})
     changes = {
-        "scorer": REMOVE,
-        "result": REMOVE,
+        "scorer": judge | {"version": "1"},
         "generation.stop": ["\n\n"],
         "model.version": REMOVE,
         "run_date": "2026-12-01T23:00:00-05:00",
