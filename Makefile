@@ -4,12 +4,12 @@ PYTHON ?= python3
 PEER_PYTHON ?= $(PYTHON)
 BIN := .venv/bin
 
-.PHONY: demo test lint peer-test live-test bench
+.PHONY: demo test lint peer-test live-test bench pango
 
-demo: .venv/installed
-	$(BIN)/procure check examples/*.json --policy strict --as-of 2026-12-25 || test $$? = 1
+demo: .venv/installed pango
+	$(BIN)/procure demo
 
-test: .venv/installed-test
+test: .venv/installed-test pango
 	$(BIN)/python -m pytest -q
 
 lint: .venv/installed-lint
@@ -24,8 +24,11 @@ peer-test: .venv/installed-test .venv-peers/installed
 live-test: .venv/installed-test .venv-live/installed
 	$(BIN)/python -m pytest -q -m live
 
-bench: .venv/installed-test .venv-peers/installed
+bench: .venv/installed-test .venv-peers/installed pango
 	set -e; for script in benchmarks/bench_*.py; do $(BIN)/python -m benchmarks.$$(basename $$script .py); done
+
+pango: .venv/installed
+	@$(BIN)/python -c "import weasyprint" >/dev/null 2>&1 || sh tools/install-pango.sh
 
 # --group needs pip 25.1.
 define new-environment

@@ -52,6 +52,8 @@ class TaskEntry(Record):
 
 
 class SignalSet(Record):
+    """`Signals`, as an object in JSON."""
+
     reproducibility: Reproducibility
     completeness: Completeness
     provenance: Provenance

@@ -81,7 +81,9 @@ class _Scrubber:
         head, colon, listed = message.rpartition(": ")
         if colon and self._hidden & {word.rstrip(".") for word in re.split(r", | and ", listed)}:
             message = f"{head}."
-        remedy = re.sub(r"^Ask (?:the vendor )?for\b", "We needed", finding.remedy)
+        remedy = re.sub(
+            r"^Ask (?:the vendor )?for\b", "We needed", re.sub(r", or run [^.]* yourself", "", finding.remedy)
+        )
         remedy = re.sub(r"^Ask the vendor to\b", "We needed you to", remedy)
         remedy = re.sub(r"^Ask (?:the vendor )?(?=wh|how)", "We needed to know ", remedy)
         return finding.model_copy(update={"message": message, "remedy": remedy})
@@ -94,7 +96,9 @@ def _award(decision: Decision, ruling: Ruling, winner: Candidate | None, scrub: 
         reason = scrub(decision.recommendation.why)
     else:
         reason = {
-            "best_then_cheapest": "It had the best score, and no bid was both cheaper and about as good."
+            "best_then_cheapest": (
+                "It had the best score of the eligible bids, and none was both cheaper and about as good."
+            )
             if _has_the_best_score(winner, decision)
             else "It had the lowest cost among the bids that were about as good as the best.",
             "cost_per_success": "It had the lowest cost per successful task among the bids that met every condition.",
@@ -158,10 +162,7 @@ def _outcome(bid: Candidate, decision: Decision, winner: Candidate | None) -> st
     if bid is winner:
         return "This bid was awarded the contract."
     if bid.verdict != "comparable":
-        return (
-            "This bid could not be compared, for the reasons marked as blocking below."
-            " That says nothing against the model."
-        )
+        return "This bid could not be compared, for the reasons marked as blocking below."
     if bid is decision.winner:
         return "The rule selected this bid, but the decider departed from it for the reason given above."
     # Any other sentence would give away the score or price of a bid that lost too.

@@ -11,10 +11,9 @@ from procure.contract.errors import InputError
 from procure.contract.filed import FiledClaim
 from procure.files.archives import Archive
 from procure.files.inputs import Disk, InputFile
+from procure.files.limits import DEEPEST_ARCHIVE
 from procure.files.text import decode, read_bytes
 from procure.formats.credentials import without_secrets
-
-_DEEPEST_ARCHIVE = 3
 
 
 @dataclass(frozen=True)
@@ -54,7 +53,7 @@ def without_loose_secrets(filed: FiledClaim) -> FiledClaim:
 
 def _redacted(data: bytes, name: str, depth: int) -> bytes:
     try:
-        if data.startswith(b"PK\3\4") and depth < _DEEPEST_ARCHIVE:
+        if data.startswith(b"PK\3\4") and depth < DEEPEST_ARCHIVE:
             archive = Archive(data, name)
             members = {member: archive.read(member) for member in archive.names}
             cleaned = {member: _redacted(content, member, depth + 1) for member, content in members.items()}

@@ -138,7 +138,11 @@ def test_a_letter_gives_away_nothing_about_another_loser(tmp_path):
     for name, right, price in (("Alder", 31, 90), ("Birch", range(10, 40), 2), ("Cedar", 9, 7)):
         submit(tender, suite, name, right, price)
     tender.submit(
-        write_json(tmp_path / "copy.json", bid(suite, "Cedar", 9, changes={"model.name": "own"})), vendor="Elm"
+        write_json(
+            tmp_path / "copy.json",
+            bid(suite, "Cedar", 9, changes={"model.name": "own", "reporter.organization": "Elm"}),
+        ),
+        vendor="Elm",
     )
     tender.decide(**PERSON | {"reasons": "Alder was too dear."})
     letters = {
