@@ -37,11 +37,11 @@ def check(
     ] = False,
 ) -> None:
     """Say which claims can be compared, why the others cannot, and what to ask for."""
-    options.require_one_source(files, tender, suite=suite, policy=policy, declare=declare, column=column)
+    options.require_one_source(files, tender, suite=suite, declare=declare, column=column)
     if vendor and not tender:
         raise InputError("--vendor chooses among a tender's bids", advice="Give --tender too, or leave it out.")
     if tender:
-        report = procure.Tender(tender).check(vendor=vendor, as_of=as_of)
+        report = procure.Tender(tender).check(vendor=vendor, policy=policy, as_of=as_of)
     else:
         with file_progress() as progress:
             columns = options.columns_from(column)

@@ -25,11 +25,9 @@ def compare(
     """Compare the comparable bids and recommend an award, with how sure it is."""
     from procure.reports.decision_terminal import decision_screen
 
-    options.require_one_source(
-        files, tender, suite=suite, policy=policy, award=award, ratings=ratings, declare=declare, column=column
-    )
+    options.require_one_source(files, tender, suite=suite, award=award, ratings=ratings, declare=declare, column=column)
     if tender:
-        decision = procure.Tender(tender).compare(as_of=as_of)
+        decision = procure.Tender(tender).compare(policy=policy, as_of=as_of)
     else:
         columns = options.columns_from(column)
         decision = procure.compare(

@@ -42,7 +42,7 @@ def report(
     as_json: options.Json = False,
 ) -> None:
     """Write the decision as a signed PDF, workbook, web page and JSON, with its evidence."""
-    fixed = {"suite": suite, "policy": policy, "award": award, "ratings": ratings, "declare": declare, "column": column}
+    fixed = {"suite": suite, "award": award, "ratings": ratings, "declare": declare, "column": column}
     options.require_one_source(files, tender, **fixed, title=title, buyer=buyer, decider=decider)
     shared: dict[str, Any] = {
         "key": key,
@@ -53,7 +53,7 @@ def report(
     }
     shared |= {"templates": templates, "as_of": as_of, "pdf": not no_pdf, "overwrite": overwrite, "output": output}
     if tender:
-        written = with_password(partial(procure.Tender(tender).report, **shared))
+        written = with_password(partial(procure.Tender(tender).report, policy=policy, **shared))
     else:
         shared |= {
             "suite": suite,

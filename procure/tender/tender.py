@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Unpack
 
 from procure.analysis.decide import decide
+from procure.catalog.policies import PolicyLike, load_policy
 from procure.checks.engine import check_claims
 from procure.checks.names import organisation_key
 from procure.contract.audit import Audit
@@ -104,9 +105,11 @@ class Tender:
         """Records the verdicts that `procure judge` has stored for the bids."""
         return intake.record_verdicts(self._locked)
 
-    def check(self, *, vendor: str | None = None, as_of: date | str | None = None) -> CheckReport:
+    def check(
+        self, *, vendor: str | None = None, policy: PolicyLike | None = None, as_of: date | str | None = None
+    ) -> CheckReport:
         """Checks the standing bids, or one vendor's, with their clarifications and audits."""
-        evidence = self._evidence(as_of)
+        evidence = self._evidence(as_of, policy)
         suites = {suite.name: suite for suite in evidence.suites}
         checked = check_claims(
             [(filed, suites[name]) for filed, name in evidence.claims], evidence.policy, evidence.as_of
@@ -132,9 +135,9 @@ class Tender:
         """`bid` is a receipt, a vendor or the submitted file. After the award it defaults to the winning bid."""
         return audit_bid(self._locked, bid, suite, model, sample, options)
 
-    def compare(self, *, as_of: date | str | None = None) -> Decision:
-        """The decision, from the ledger alone."""
-        return decide(self._evidence(as_of))
+    def compare(self, *, policy: PolicyLike | None = None, as_of: date | str | None = None) -> Decision:
+        """The decision, from the ledger alone. `policy`, if given, must be the locked one."""
+        return decide(self._evidence(as_of, policy))
 
     def decide(
         self,
@@ -165,6 +168,7 @@ class Tender:
         self,
         output: PathLike,
         *,
+        policy: PolicyLike | None = None,
         as_of: date | str | None = None,
         pdf: bool = True,
         overwrite: bool = False,
@@ -173,7 +177,7 @@ class Tender:
         """Like `procure.report`, from the ledger alone and with its timeline."""
         press = press_from(options)
         require_room(Path(output), pdf=pdf, overwrite=overwrite)
-        evidence = self._evidence(as_of)
+        evidence = self._evidence(as_of, policy)
         assert evidence.tender is not None
         return publish(
             evidence,
@@ -200,6 +204,9 @@ class Tender:
         require_locked(self.folder)
         return self.folder
 
-    def _evidence(self, as_of: date | str | None) -> Evidence:
+    def _evidence(self, as_of: date | str | None, policy: PolicyLike | None) -> Evidence:
         with reading(self._locked) as ledger:
-            return evidence_of(self.folder, ledger, as_of)
+            evidence = evidence_of(self.folder, ledger, as_of)
+        if policy is not None and load_policy(policy).model_copy(update={"suite": None}) != evidence.policy:
+            raise InputError(f"the tender is locked to the {evidence.policy.name} policy", advice="Leave out --policy.")
+        return evidence

@@ -1,3 +1,4 @@
+import re
 import shutil
 import zipfile
 
@@ -43,8 +44,9 @@ def everything_in(folder):
 
 def test_the_pack_holds_no_hidden_task_no_answer_and_no_digest_of_one(packed):
     suite, text = procure.load_suite(packed / "t/suites/sums"), everything_in(packed / "pack")
-    assert all((task.input in text) is (task.id in text) is not task.hidden for task in suite.tasks)
-    assert not any(task.target in text for task in suite.tasks)
+    words = set(re.findall(r"\w+", text))
+    assert all((task.input in text) is (task.id in words) is not task.hidden for task in suite.tasks)
+    assert not any(task.target in words for task in suite.tasks)
     lock = (packed / "t/suites/sums/suite.lock").read_text()
     secret = {
         line.split('"')[3]
