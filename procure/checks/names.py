@@ -112,7 +112,11 @@ def tries_implied(metric: str) -> int | None:
 @lru_cache(maxsize=4096)
 def organisation_key(name: str) -> str:
     """`Acme, Inc.` is Acme."""
-    return name_key(_LEGAL_FORM.sub("", name))
+    return name_key(without_legal_form(name))
+
+
+def without_legal_form(name: str) -> str:
+    return _LEGAL_FORM.sub("", name)
 
 
 def _separated(name: str) -> str:

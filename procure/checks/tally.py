@@ -45,11 +45,14 @@ def tally_samples(claim: Claim, suite: Suite | None) -> Tally | None:
 
 
 def tasks_owed(claim: Claim, suite: Suite) -> tuple[Task, ...]:
-    """A claim that cites the public digest owes only the public tasks, unless it has answered the others too."""
-    if (claim.benchmark.suite_digest or "").casefold() != suite.public_digest:
-        return suite.tasks
-    answered = {sample.task_id for sample in claim.samples or ()}
-    return suite.tasks if all(task.id in answered for task in suite.tasks if task.hidden) else suite.public_tasks
+    """A claim owes only the public tasks if it cites their digest, or cites none and shows no sign of the others."""
+    hidden = {task.id for task in suite.tasks if task.hidden}
+    answered = hidden.intersection(sample.task_id for sample in claim.samples or ()) if hidden else hidden
+    if claim.benchmark.suite_digest is None:
+        public = not answered if claim.samples else claim.result.n == len(suite.public_tasks)
+    else:
+        public = claim.benchmark.suite_digest.casefold() == suite.public_digest and answered != hidden
+    return suite.public_tasks if public else suite.tasks
 
 
 def _arranged(samples: list[Sample], tally: Tally) -> list[Attempts]:

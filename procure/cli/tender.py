@@ -98,6 +98,17 @@ def rate(
     _tell_receipt(procure.Tender(folder).rate(ratings), as_json)
 
 
+@app.command(epilog='Example: procure tender withdraw ours R0008 --reason "It ran against our own proxy"')
+def withdraw(
+    folder: Folder,
+    audit: Annotated[str, typer.Argument(metavar="RECEIPT", help="The audit's receipt, from the log.")],
+    reason: Annotated[str, typer.Option(metavar="TEXT", help="What was wrong with it.")],
+    as_json: options.Json = False,
+) -> None:
+    """Record that an audit was faulty and no longer counts."""
+    _tell_receipt(procure.Tender(folder).withdraw(audit, reason=reason), as_json)
+
+
 @app.command(epilog="Example: procure tender verdicts ours")
 def verdicts(folder: Folder, as_json: options.Json = False) -> None:
     """Record the verdicts that `procure judge` has stored for the bids."""

@@ -38,8 +38,11 @@ class Audit(Record):
     suite: str
     after_award: bool = False
     seed: int
-    verdict: Literal["passed", "failed", "not_confirmed"]
-    """In a tender, `failed` means that the same test failed again on a fresh sample."""
+    verdict: Literal["passed", "failed", "not_confirmed", "inconclusive"]
+    """In a tender, `failed` means that the same test failed again on a fresh sample.
+
+    `inconclusive`: the sample was too small to show anything, or a tender's audit reached another model.
+    """
     detectable_inflation: float | None = None
     """The smallest inflation of the score that it would catch four times in five. Null if it could catch none."""
     statement: str
@@ -48,4 +51,8 @@ class Audit(Record):
 
     @property
     def passed(self) -> bool:
-        return self.verdict != "failed"
+        return self.verdict in ("passed", "not_confirmed")
+
+    @property
+    def sample(self) -> int:
+        return len(self.rounds[0].task_ids)

@@ -127,6 +127,15 @@ class Prompt(Section):
         return data
 
 
+def _stated_structure(value: Any) -> Any:
+    """Free-form data, less its placeholders. With nothing else left, it is not stated."""
+    if isinstance(value, dict):
+        return {str(key): as_json(item) for key, item in value.items() if not is_placeholder(item)} or None
+    if isinstance(value, list | tuple):
+        return [as_json(item) for item in value if not is_placeholder(item)] or None
+    return None if value is False else as_json(stated(value))
+
+
 class Generation(Section):
     temperature: StatedSetting = None
     """The sampling temperature, or provider_default if none was sent."""
@@ -153,6 +162,8 @@ class Generation(Section):
     repetition_penalty: StatedSetting = None
     """The repetition penalty."""
 
+    logit_bias: Annotated[Any, BeforeValidator(_stated_structure)] = None
+    """Biases for or against particular tokens."""
     best_of: StatedCount = None
     """How many answers were generated to pick one from."""
 
@@ -179,15 +190,6 @@ class Generation(Section):
             return or_provider_default(value)
         # "\n" and "###" look like filler, but are common stop sequences.
         return None if value.strip(" \n#") and is_placeholder(value) else [value] if value else []
-
-
-def _stated_structure(value: Any) -> Any:
-    """Free-form data, less its placeholders. With nothing else left, it is not stated."""
-    if isinstance(value, dict):
-        return {str(key): as_json(item) for key, item in value.items() if not is_placeholder(item)} or None
-    if isinstance(value, list | tuple):
-        return [as_json(item) for item in value if not is_placeholder(item)] or None
-    return None if value is False else as_json(stated(value))
 
 
 def tool_name(tool: Any) -> Any:

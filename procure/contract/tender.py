@@ -13,7 +13,17 @@ from procure.contract.suite import Name, OneOrMore, Statement
 from procure.contract.values import StatedMoment
 
 EntryKind = Literal[
-    "lock", "amendment", "bid", "clarification", "run", "verdicts", "audit_started", "audit", "ratings", "decision"
+    "lock",
+    "amendment",
+    "bid",
+    "clarification",
+    "run",
+    "verdicts",
+    "audit_started",
+    "audit",
+    "withdrawal",
+    "ratings",
+    "decision",
 ]
 
 

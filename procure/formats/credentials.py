@@ -1,7 +1,10 @@
 """Drops keys and tokens from the few free-form values that are kept. All else in a config is never copied."""
 
 import re
+from dataclasses import replace
 from typing import Any
+
+from procure.contract.claim import Claim
 
 _DROPPED = "[dropped]"
 _NAME = r"(?:api[-_ ]?key|access[-_]?key|private[-_]?key|secret(?:[-_]?key)?|passw(?:or)?d|credentials?|authorization)"
@@ -31,3 +34,20 @@ def error_text(error: Any) -> str | None:
     """The start of a failed call's message, in which providers often repeat the key."""
     message = error.get("message") if isinstance(error, dict) else error
     return str(without_secrets(str(message)[:2000]))[:300] if message else None
+
+
+def claim_without_secrets(claim: Claim) -> Claim:
+    """For a claim that a vendor wrote itself. Prompts and outputs stay, since they are what is checked."""
+    update: dict[str, Any] = {}
+    for name in ("model", "reporter", "benchmark", "harness", "protocol", "scorer", "result", "prices", "run"):
+        section = getattr(claim, name)
+        written = {key: value for key, value in section or () if isinstance(value, str | dict | list)}
+        if changed := {key: clean for key, value in written.items() if (clean := without_secrets(value)) != value}:
+            update[name] = section.model_copy(update=changed)
+    update["notes"] = without_secrets(claim.notes)
+    update["documents"] = claim.documents and {name: without_secrets(text) for name, text in claim.documents.items()}
+    if any(sample.error for sample in claim.samples or ()):
+        update["samples"] = tuple(
+            replace(s, error=without_secrets(s.error)) if s.error else s for s in claim.samples or ()
+        )
+    return claim.model_copy(update={name: value for name, value in update.items() if value != getattr(claim, name)})

@@ -21,6 +21,7 @@ _SPELLINGS = {
     "reasoning_effort": "reasoning_effort effort",
     "reasoning_budget": "reasoning_tokens budget_tokens thinking_budget thinkingBudget",
     "best_of": "best_of num_beams",
+    "logit_bias": "logit_bias",
     "frequency_penalty": "frequency_penalty frequencyPenalty",
     "presence_penalty": "presence_penalty presencePenalty",
     "repetition_penalty": "repetition_penalty repeat_penalty",

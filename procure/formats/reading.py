@@ -28,6 +28,8 @@ class Reading:
     claims: list[FiledClaim] = field(default_factory=list)
     errors: list[InputError] = field(default_factory=list)
     notices: list[str] = field(default_factory=list)
+    used: set[str] = field(default_factory=set)
+    """The real paths of the files that were read, samples beside a log included."""
 
 
 def read_results(
@@ -45,7 +47,7 @@ class _Collector:
         self._columns, self._progress = columns, progress
         self._reading = Reading()
         self._disk = Disk()
-        self._used: set[str] = set()
+        self._used = self._reading.used
         self._by_digest: dict[str, list[FiledClaim]] = {}
         self._copies: list[str] = []
         self._unrelated: dict[str, str] = {}

@@ -14,6 +14,7 @@ from procure.contract.wording import quote, suggest
 from procure.files.documents import require_format
 from procure.files.tables import Row, Table, read_tables
 from procure.files.yaml_text import parse_yaml
+from procure.formats.credentials import claim_without_secrets
 
 _AS_SENT = "Fill in the form from the pack, with its sheets and headings as they were."
 _EMPTY: dict[str, Any] = {"prompt.system": "", "protocol.tools": [], "generation.stop": []}
@@ -33,7 +34,7 @@ def read_response_form(data: bytes, source: Source) -> Iterator[FiledClaim | Inp
         tuple(sample for row in _sample_rows(answers, source.path) for sample in row.samples or ()) if answers else ()
     )
     yield FiledClaim(
-        claim=claim.model_copy(update={"samples": samples or None}),
+        claim=claim_without_secrets(claim.model_copy(update={"samples": samples or None})),
         source=source,
         place="form",
         vendor=vendor and vendor.strip(),

@@ -9,6 +9,7 @@ from procure.contract.filed import FiledClaim
 from procure.contract.validation import validate
 from procure.files.documents import require_format
 from procure.formats.base import ResultFile
+from procure.formats.credentials import claim_without_secrets
 
 FORMAT = "procure.submission/1"
 
@@ -33,4 +34,4 @@ def read_submission(document: Any, file: ResultFile) -> Iterator[FiledClaim | In
             continue
         if cover.documents:
             claim = claim.model_copy(update={"documents": cover.documents | (claim.documents or {})})
-        yield FiledClaim(claim=claim, source=source, place=place, vendor=cover.vendor)
+        yield FiledClaim(claim=claim_without_secrets(claim), source=source, place=place, vendor=cover.vendor)

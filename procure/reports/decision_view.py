@@ -174,9 +174,10 @@ def ruling_facts(decision: Decision) -> list[tuple[str, str]]:
     if ruling is None:
         return []
     outcome = f"Award to {ruling.awarded_to}" if ruling.awarded_to else "No award"
-    follows = ruling.awarded_to == decision.recommendation.label
+    how = "as recommended" if ruling.awarded_to == ruling.recommended else "DEPARTING from the recommendation"
+    then = "" if ruling.recommended == decision.recommendation.label else " at the time. The record has changed since"
     return [
-        ("Decision", f"{outcome}, {'as recommended' if follows else 'DEPARTING from this recommendation'}."),
+        ("Decision", f"{outcome}, {how}{then}."),
         ("Decided by", f"{ruling.name}, {ruling.role}"),
         *([("Why it departs", ruling.departure_reason)] if ruling.departure_reason else []),
         ("Reasons", ruling.reasons),

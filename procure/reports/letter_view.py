@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from procure.checks.names import without_legal_form
 from procure.contract.decision import Candidate, Decision
 from procure.contract.finding import Finding
 from procure.contract.tender import Ruling
@@ -58,7 +59,8 @@ class _Scrubber:
 
     def __init__(self, decision: Decision, own: list[Candidate], winner: Candidate | None) -> None:
         def names(bids: list[Candidate]) -> set[str]:
-            return {name for bid in bids for name in (bid.label, bid.vendor, bid.model) if name}
+            spellings = ((bid.label, bid.vendor, without_legal_form(bid.vendor), bid.model) for bid in bids)
+            return {name for several in spellings for name in several if name}
 
         known = names([*own, *filter(None, [winner])])
         tables = [suite.task_table for suite in decision.suites]

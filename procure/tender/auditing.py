@@ -1,8 +1,9 @@
 """Audits in a tender: of a bid before the award, and of the delivered model after it."""
 
 from pathlib import Path
+from typing import Any
 
-from procure.checks.names import model_key, organisation_key
+from procure.checks.names import model_key, organisation_key, same_model
 from procure.contract.audit import Audit
 from procure.contract.errors import InputError
 from procure.contract.filed import FiledClaim
@@ -11,7 +12,7 @@ from procure.contract.wording import quote, some
 from procure.providers.function import Function
 from procure.tender.ledger import Entry, Ledger, writing
 from procure.tender.originals import original_of
-from procure.tender.record import current_claims, ruling_of, standing_bids
+from procure.tender.record import current_claims, standing_bids
 from procure.tender.rules import Rules, rules_in_force
 from procure.workflows.audit import Auditor, new_seed
 from procure.workflows.gather import pair_with_suites
@@ -23,22 +24,30 @@ def audit_bid(
 ) -> Audit:
     """The seed is recorded before any call, so that an audit cannot be dropped unseen for how it came out."""
     with writing(folder) as ledger:
-        rules, ruling = rules_in_force(folder, ledger), ruling_of(ledger)
-        winner = ledger.of_kind("decision")[-1].body["bids"] if ruling else []
-        entry, filed, locked = _subject(ledger, rules, bid, suite, winner)
+        rules = rules_in_force(folder, ledger)
+        award: dict[str, Any] = next(
+            (e.body for e in reversed(ledger.of_kind("decision"))), {"bids": [], "model": None}
+        )
+        entry, filed, locked = _subject(ledger, rules, bid, suite, award, model)
+        after_award = entry.id in award["bids"] and filed.claim.model.name == award["model"]
         auditor = Auditor.of(filed, locked, model, sample, new_seed(), options)
         about = {"vendor": entry.body["vendor"], "bid": entry.id}
         ledger.append("audit_started", about | {"seed": auditor.seed})
-    audit = auditor.with_confirmation().model_copy(update={"after_award": ruling is not None})
+    audit = auditor.with_confirmation(after_award=after_award).model_copy(update={"after_award": after_award})
     with writing(folder) as ledger:
         ledger.append("audit", about | {"audit": audit.model_dump(mode="json")})
     return audit
 
 
 def _subject(
-    ledger: Ledger, rules: Rules, bid: str | None, suite: str | None, winner: list[str]
+    ledger: Ledger, rules: Rules, bid: str | None, suite: str | None, award: dict[str, Any], model: str | Function
 ) -> tuple[Entry, FiledClaim, Suite]:
-    entries = [entry for entry in standing_bids(ledger) if (_is_named(entry, bid) if bid else entry.id in winner)]
+    """`R0002#big` names one of a bid's models. Failing that, the model to be called or the awarded one does."""
+    bid, _, wanted = (bid, "", "") if not bid or Path(bid).exists() else bid.partition("#")
+    wanted = wanted or (award["model"] if not bid else model.partition("/")[2] if isinstance(model, str) else "")
+    entries = [
+        entry for entry in standing_bids(ledger) if (_is_named(entry, bid) if bid else entry.id in award["bids"])
+    ]
     if not entries:
         listed = some((f"{entry.id} ({entry.body['vendor']})" for entry in standing_bids(ledger)), 20)
         cause = f"there is no standing bid {quote(bid)}" if bid else "no bid was named, and none has been awarded"
@@ -49,15 +58,18 @@ def _subject(
         for filed, locked in pair_with_suites(current_claims(entry, ledger, rules), rules.suites)
         if locked and filed.claim.samples and suite in (None, locked.name)
     }
-    if len(found) != 1:
-        choices = some((f"{receipt} on {name}" for receipt, _, name in found), 10)
-        advice = (
-            f"Choose by receipt and --suite: {choices}."
-            if found
-            else "An audit needs per-task samples on one of the tender's suites."
+    claims = [claim for claim in found.values() if same_model(claim[1].claim.model.name or "", wanted or "")] or list(
+        found.values()
+    )
+    if len(claims) != 1:
+        choices = some(
+            (f"{entry.id}#{filed.claim.model.name} --suite {locked.name}" for entry, filed, locked in claims), 10
         )
-        raise InputError(f"that bid has {len(found)} claims to audit", advice=advice)
-    return next(iter(found.values()))
+        advice = (
+            f"Choose one: {choices}." if claims else "An audit needs per-task samples on one of the tender's suites."
+        )
+        raise InputError(f"that bid has {len(claims)} claims to audit", advice=advice)
+    return claims[0]
 
 
 def _is_named(entry: Entry, bid: str) -> bool:

@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from procure.analysis.decide import decide
-from procure.checks.names import model_key, organisation_key
+from procure.checks.names import model_key, name_key, organisation_key
 from procure.contract.award import Ratings
 from procure.contract.errors import InputError
 from procure.contract.filed import FiledClaim
@@ -16,8 +16,8 @@ from procure.contract.values import is_placeholder
 from procure.contract.wording import file_name, quote, some, suggest
 from procure.formats.reading import read_results
 from procure.tender.ledger import Entry, Ledger, reading, writing
-from procure.tender.originals import original_of, without_loose_secrets
-from procure.tender.record import claims_of, dump_claims, evidence_of, flags_of, standing_bids
+from procure.tender.originals import original_of
+from procure.tender.record import claims_of, dump_claims, evidence_of, flags_of, standing_audits, standing_bids
 from procure.tender.rules import rules_in_force
 from procure.workflows.compare import RatingsLike, load_form
 from procure.workflows.gather import load_declarations, pair_with_suites
@@ -35,11 +35,13 @@ def submit(
         raise found.errors[0]
     original = original_of(file)
     pairs = with_buyer_records(pair_with_suites(found.claims, rules.suites))
-    name = _vendor([filed for filed, _ in pairs], vendor, file)
-    claims = [
-        replace(without_loose_secrets(filed), source=replace(filed.source, path=file_name(filed.source.path)))
-        for filed, _ in pairs
-    ]
+    beside = (
+        []
+        if file.is_dir()
+        else sorted(path for path in map(Path, found.used) if path != file.resolve() and path.is_file())
+    )
+    companions = [original_of(path) for path in beside]
+    claims = [replace(filed, source=replace(filed.source, path=file_name(filed.source.path))) for filed, _ in pairs]
     offers = sorted(
         {
             (model_key(filed.claim.model.name or "")[0], filed.claim.model.quantization or "", suite.name)
@@ -49,25 +51,21 @@ def submit(
     )
     own_run = all(filed.buyer_run for filed in claims)
     with writing(folder) as ledger:
-        name = next(
-            (
-                e.body["vendor"]
-                for e in ledger.of_kind("bid", "run")
-                if organisation_key(e.body["vendor"]) == organisation_key(name)
-            ),
-            name,
-        )
+        name = _as_recorded(_vendor(claims, vendor, file, ledger), ledger)
         deadline = rules_in_force(folder, ledger).terms.dates.deadline
         body = {
             "vendor": name,
             "file": original.name,
             "digest": original.digest,
-            "redacted": original.redacted,
+            "companions": {companion.name: companion.digest for companion in companions},
+            "redacted": any(part.redacted for part in (original, *companions)),
             "offers": offers,
             "supersedes": None if own_run and not supersedes else _replaced(ledger, name, offers, supersedes),
             "in_time": None if deadline is None else datetime.now(UTC) <= deadline,
         }
-        entry = ledger.append("run" if own_run else "bid", body, [dump_claims(claims), original.copy])
+        entry = ledger.append(
+            "run" if own_run else "bid", body, [dump_claims(claims), *(part.copy for part in (original, *companions))]
+        )
     return receipt_for(entry, ledger)
 
 
@@ -140,6 +138,25 @@ def record_verdicts(folder: Path) -> Receipt:
     return receipt_for(entry, ledger)
 
 
+def withdraw_audit(folder: Path, receipt: str, reason: str) -> Receipt:
+    if is_placeholder(reason):
+        raise InputError(
+            "withdrawing an audit needs a reason", advice="Say what was wrong with it: the report shows it."
+        )
+    with writing(folder) as ledger:
+        rules_in_force(folder, ledger)
+        audits = {entry.id: entry for entry, _ in standing_audits(ledger)}
+        audit = audits.get(receipt.strip().upper())
+        if audit is None:
+            raise InputError(
+                f"no audit stands under the receipt {quote(receipt)}", advice="`procure tender log` lists them."
+            )
+        entry = ledger.append(
+            "withdrawal", {"vendor": audit.body["vendor"], "audit": audit.id, "reason": reason.strip()}
+        )
+    return receipt_for(entry, ledger)
+
+
 def receipt_for(entry: Entry, ledger: Ledger) -> Receipt:
     vendor, digest = entry.body.get("vendor"), entry.body.get("digest")
     return Receipt(
@@ -165,12 +182,31 @@ def bid_named(ledger: Ledger, receipt: str) -> Entry:
     return found
 
 
-def _vendor(claims: list[FiledClaim], given: str | None, file: Path) -> str:
+def _vendor(claims: list[FiledClaim], given: str | None, file: Path, ledger: Ledger) -> str:
     named = {filed.vendor for filed in claims}
+    if given is None and all(filed.claim.run and filed.vendor == filed.claim.model.provider for filed in claims):
+        # A run made without --vendor is named after its API, which is no bidder. The buyer's joins that model's bid.
+        stems = {model_key(filed.claim.model.name or "")[0] for filed in claims if filed.buyer_run}
+        named = {
+            bid.body["vendor"] for bid in standing_bids(ledger) if stems & {offer[0] for offer in bid.body["offers"]}
+        }
     name = given if given is not None else named.pop() if len(named) == 1 else None
     if name is None or is_placeholder(name):
         raise InputError("does not name one vendor", file=file, advice="Say whose bid it is with --vendor.")
     return name.strip()
+
+
+def _as_recorded(name: str, ledger: Ledger) -> str:
+    """One vendor keeps one spelling. Names that differ only in their legal form may be one company or two."""
+    for known in (str(entry.body["vendor"]) for entry in ledger.of_kind("bid", "run")):
+        if name_key(known) == name_key(name):
+            return known
+        if organisation_key(known) == organisation_key(name):
+            advice = (
+                f"If it is, pass --vendor {quote(known)}; if not, pass a name that differs in more than its legal form."
+            )
+            raise InputError(f"{quote(name)} may be the vendor already recorded as {quote(known)}", advice=advice)
+    return name
 
 
 def _replaced(ledger: Ledger, vendor: str, offers: list[tuple[str, str, str]], supersedes: str | None) -> str | None:

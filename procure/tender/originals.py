@@ -2,13 +2,11 @@
 
 import io
 import zipfile
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
-from procure.contract.claim import Claim
 from procure.contract.digests import digest_bytes
 from procure.contract.errors import InputError
-from procure.contract.filed import FiledClaim
 from procure.files.archives import Archive
 from procure.files.inputs import Disk, InputFile
 from procure.files.limits import DEEPEST_ARCHIVE
@@ -35,20 +33,6 @@ def original_of(path: Path) -> Original:
     else:
         data = read_bytes(path)
     return Original(path.resolve().name, digest_bytes(data), _redacted(data, path.name, 0))
-
-
-def without_loose_secrets(filed: FiledClaim) -> FiledClaim:
-    """In the claim's free text. Outputs and prompts stay as they are, since they are what is checked."""
-    claim: Claim = filed.claim
-    protocol = claim.protocol.model_copy(
-        update={name: without_secrets(getattr(claim.protocol, name)) for name in ("plan", "limits")}
-    )
-    samples = claim.samples and tuple(
-        replace(s, error=without_secrets(s.error)) if s.error else s for s in claim.samples
-    )
-    documents = claim.documents and {name: without_secrets(text) for name, text in claim.documents.items()}
-    cleaned = {"notes": without_secrets(claim.notes), "documents": documents, "protocol": protocol, "samples": samples}
-    return replace(filed, claim=claim.model_copy(update=cleaned))
 
 
 def _redacted(data: bytes, name: str, depth: int) -> bytes:

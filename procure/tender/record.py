@@ -9,7 +9,7 @@ from pathlib import Path
 from pydantic import TypeAdapter
 
 from procure.checks.declaring import Declarations
-from procure.checks.names import organisation_key, same_model
+from procure.checks.names import model_key, organisation_key, same_model
 from procure.contract.audit import Audit
 from procure.contract.award import Ratings
 from procure.contract.declaration import Declaration
@@ -24,7 +24,7 @@ from procure.tender.rules import Rules, rules_in_force
 from procure.workflows.gather import day_of_check, pair_with_suites
 
 _CLAIMS = TypeAdapter(list[FiledClaim])
-_BEARS_ON_THE_RESULT = ("amendment", "bid", "clarification", "run", "verdicts", "ratings")
+_BEARS_ON_THE_RESULT = ("amendment", "bid", "clarification", "run", "verdicts", "withdrawal", "ratings")
 _LATE = "It arrived after the deadline."
 
 
@@ -50,6 +50,7 @@ def ruling_of(ledger: Ledger) -> Ruling | None:
 
 def evidence_of(folder: Path, ledger: Ledger, as_of: date | str | None) -> Evidence:
     """By default as of the decision or, before one, of the last entry, so that the clock plays no part."""
+    ledger.check_files()
     rules, ruling = rules_in_force(folder, ledger), ruling_of(ledger)
     claims = [filed for entry in ledger.of_kind("bid", "run") for filed in current_claims(entry, ledger, rules)]
     if not claims:
@@ -63,7 +64,7 @@ def evidence_of(folder: Path, ledger: Ledger, as_of: date | str | None) -> Evide
         head=last.hash,
         timeline=timeline_of(ledger),
         flags=tuple(tender_flags(ledger)),
-        audits=tuple(Audit.model_validate(entry.body["audit"]) for entry in ledger.of_kind("audit")),
+        audits=tuple(audit for _, audit in standing_audits(ledger)),
         ruling=ruling,
     )
     return Evidence(
@@ -90,8 +91,9 @@ def current_claims(entry: Entry, ledger: Ledger, rules: Rules) -> Iterator[Filed
         for key, found in json.loads(ledger.file(e.body["files"][0])).items()
     }
     successor = next((e for e in ledger.of_kind("bid", "run") if e.body["supersedes"] == entry.id), None)
-    for filed in map(Declarations(forms).apply, claims_of(entry, ledger)):
-        concerns = [*filed.concerns, *_concerns(filed, entry, ledger, rules)]
+    for filed, suite in pair_with_suites(map(Declarations(forms).apply, claims_of(entry, ledger)), rules.suites):
+        assert suite is not None
+        concerns = [*filed.concerns, *_concerns(filed, entry, rules), *_failed_audits(filed, suite.name, entry, ledger)]
         if successor:
             concerns.append(
                 Concern("superseded", None, f"It was replaced by {successor.id}.", "None needed.", "blocking")
@@ -104,7 +106,7 @@ def current_claims(entry: Entry, ledger: Ledger, rules: Rules) -> Iterator[Filed
         )
 
 
-def _concerns(filed: FiledClaim, entry: Entry, ledger: Ledger, rules: Rules) -> Iterator[Concern]:
+def _concerns(filed: FiledClaim, entry: Entry, rules: Rules) -> Iterator[Concern]:
     deadline, model = rules.terms.dates.deadline, filed.claim.model
     if entry.kind == "bid" and deadline and entry.time > deadline:
         message = (
@@ -121,19 +123,42 @@ def _concerns(filed: FiledClaim, entry: Entry, ledger: Ledger, rules: Rules) -> 
                 f"The tender does not admit {quote(barred)}.",
                 "Ask the vendor for another model.",
             )
-    # A failed audit follows the vendor's model into a replacement bid, until an audit of that one passes.
+
+
+def standing_audits(ledger: Ledger) -> list[tuple[Entry, Audit]]:
+    withdrawn = {entry.body["audit"] for entry in ledger.of_kind("withdrawal")}
+    return [(e, Audit.model_validate(e.body["audit"])) for e in ledger.of_kind("audit") if e.id not in withdrawn]
+
+
+def _failed_audits(filed: FiledClaim, suite: str, entry: Entry, ledger: Ledger) -> Iterator[Concern]:
+    """A failure follows the vendor into a later bid, under any name, until as large an audit of that one passes."""
     audits = [
-        (e.body["bid"], Audit.model_validate(e.body["audit"]))
-        for e in ledger.of_kind("audit")
-        if e.body["vendor"] == entry.body["vendor"]
+        (e.body["bid"], audit)
+        for e, audit in standing_audits(ledger)
+        if entry.kind == "bid" and audit.vendor == filed.vendor and audit.suite == suite and not audit.after_award
     ]
-    audits = [(bid, audit) for bid, audit in audits if not audit.after_award and audit.claimed_model == model.name]
-    cleared = any(bid == entry.id and audit.passed for bid, audit in audits)
-    for bid, audit in audits if entry.kind == "bid" else ():
-        if not audit.passed and (bid == entry.id or not cleared):
-            earlier = "" if bid == entry.id else f"On the earlier bid {bid}: "
+    own = [
+        audit
+        for bid, audit in audits
+        if bid == entry.id and same_model(audit.claimed_model or "", filed.claim.model.name or "")
+    ]
+    passed_on = max((audit.sample for audit in own if audit.verdict in ("passed", "not_confirmed")), default=0)
+    for bid, audit in audits:
+        inherited = bid != entry.id and passed_on < audit.sample and _inherits(filed, entry, bid, audit, ledger)
+        if audit.verdict == "failed" and (inherited or any(audit is mine for mine in own)):
+            message = f"On the earlier bid {bid}: " * inherited + audit.statement.rpartition(" It would catch")[0]
             remedy = "Ask the vendor to explain the difference, or run the whole suite on this model yourself."
-            yield Concern("audit_failed", None, earlier + audit.statement.rpartition(" It would catch")[0], remedy)
+            yield Concern("audit_failed", None, message, remedy)
+
+
+def _inherits(filed: FiledClaim, entry: Entry, audited_bid: str, audit: Audit, ledger: Ledger) -> bool:
+    if same_model(audit.claimed_model or "", filed.claim.model.name or ""):
+        return True
+    replaced, by_id = entry.body["supersedes"], {bid.id: bid for bid in ledger.of_kind("bid")}
+    while replaced not in (None, audited_bid):
+        replaced = by_id[replaced].body["supersedes"]
+    still_offered = model_key(audit.claimed_model or "")[0] in {offer[0] for offer in entry.body["offers"]}
+    return replaced is not None and not still_offered
 
 
 def _ratings(ledger: Ledger) -> Ratings:
@@ -154,8 +179,14 @@ def entries_since_the_ruling(ledger: Ledger) -> list[Entry]:
     return [
         entry
         for entry in ledger.entries
-        if rulings and entry.number > rulings[-1].number and entry.kind in _BEARS_ON_THE_RESULT
+        if rulings and entry.number > rulings[-1].number and _bears_on_the_result(entry)
     ]
+
+
+def _bears_on_the_result(entry: Entry) -> bool:
+    if entry.kind == "audit":
+        return entry.body["audit"]["verdict"] == "failed" and not entry.body["audit"]["after_award"]
+    return entry.kind in _BEARS_ON_THE_RESULT
 
 
 def timeline_of(ledger: Ledger) -> tuple[Event, ...]:
@@ -181,7 +212,7 @@ def flags_of(entry: Entry, ledger: Ledger) -> tuple[str, ...]:
             "redacted"
         ),
         "The rules were changed after bids had arrived.": entry.kind == "amendment" and "bid" in earlier,
-        "It came after a decision had been recorded.": entry.kind in _BEARS_ON_THE_RESULT and "decision" in earlier,
+        "It came after a decision had been recorded.": _bears_on_the_result(entry) and "decision" in earlier,
     }
     return tuple(flag for flag, raised in flags.items() if raised)
 
@@ -190,7 +221,7 @@ def tender_flags(ledger: Ledger) -> Iterator[str]:
     """What an auditor or a losing bidder would ask about."""
     bids = ledger.of_kind("bid")
     if late := _vendors([entry for entry in bids if entry.body["in_time"] is False]):
-        yield f"Late: a bid from {some(late, 6)} arrived after the deadline."
+        yield f"Late: a bid from {some(late, 6)} arrived after the deadline then in force."
     # Replacing a bid before the deadline is open to everyone.
     helped = _vendors(
         [*ledger.of_kind("clarification"), *(e for e in bids if e.body["supersedes"] and not e.body["in_time"])]
@@ -200,6 +231,11 @@ def tender_flags(ledger: Ledger) -> Iterator[str]:
     for entry in ledger.of_kind("amendment"):
         after = ", after bids had arrived" if any(bid.number < entry.number for bid in bids) else ""
         yield f"Amendment {entry.body['lock']['amendment']} changed the rules{after}: {entry.body['reason']}"
+    for entry, audit in standing_audits(ledger):
+        if audit.after_award and audit.verdict == "failed":
+            yield f"The model that {audit.vendor} delivered failed its audit against the winning bid ({entry.id})."
+    for entry in ledger.of_kind("withdrawal"):
+        yield f"The audit {entry.body['audit']} of {entry.body['vendor']} was withdrawn: {entry.body['reason']}"
     if since := entries_since_the_ruling(ledger):
         yield f"The recorded decision is older than {some(entry.id for entry in since)}. Decide again."
 
@@ -242,6 +278,8 @@ def _summary(entry: Entry) -> str:
                 for criterion, mark in given.items()
             )
             return f"Ratings by {body['ratings']['rated_by']}: {some(marks, 60)}."
+        case "withdrawal":
+            return f"The audit {body['audit']} withdrawn: {body['reason']}"
         case "verdicts":
             return f"The judge's verdicts on {count(body['claims'], 'claim')}."
     ruling = body["ruling"]

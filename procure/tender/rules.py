@@ -18,7 +18,7 @@ from procure.contract.suite import Suite
 from procure.contract.tender import LockedSuite, TenderLock, TenderSpec, TenderStatus, Terms
 from procure.contract.validation import validate
 from procure.contract.values import is_placeholder
-from procure.contract.wording import count, points, quote
+from procure.contract.wording import count, points, quote, slug
 from procure.files.documents import read_document, require_format
 from procure.files.json_text import parse_json
 from procure.files.text import read_bytes
@@ -26,6 +26,7 @@ from procure.files.writing import write_json
 from procure.tender.ledger import LEDGER_FILE, Ledger, writing
 
 TENDER_FILE, LOCK_FILE = "tender.yaml", "tender.lock"
+_RUN_AGAIN = "A suite has changed, so bids made on its earlier version are now non-comparable. Send vendors a new pack."
 _AMEND = 'Undo the edit, or record it with `procure tender amend --reason "..."`.'
 
 
@@ -62,9 +63,13 @@ def lock_tender(folder: Path, reason: str | None = None) -> TenderStatus:
                 "amendment" if previous else "lock",
                 {"lock": lock.model_dump(mode="json"), "reason": reason, "changes": changes},
             )
+        outdated = previous and ledger.of_kind("bid") and previous.terms["suites"] != lock.terms["suites"]
     write_json(folder / LOCK_FILE, lock.model_dump(mode="json"))
     return TenderStatus(
-        digest=lock.digest, amendment=lock.amendment, changes=tuple(changes), cautions=tuple(_cautions(terms, suites))
+        digest=lock.digest,
+        amendment=lock.amendment,
+        changes=tuple(changes),
+        cautions=(*([_RUN_AGAIN] if outdated else []), *_cautions(terms, suites)),
     )
 
 
@@ -114,6 +119,13 @@ def _read_terms(folder: Path) -> tuple[Terms, tuple[Suite, ...]]:
             file=path,
             place="award.suite_weights",
             advice="Move the weights there.",
+        )
+    if len({slug(suite.name) for suite in suites}) < len(suites):
+        raise InputError(
+            "two suites' names differ in nothing but punctuation or case",
+            file=path,
+            place="suites",
+            advice="Rename one.",
         )
     if copies := [suite.name for suite in suites if suite.is_public_copy]:
         raise InputError(

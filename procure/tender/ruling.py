@@ -9,10 +9,12 @@ from procure.contract.decision import Candidate, Decision
 from procure.contract.errors import InputError
 from procure.contract.tender import Receipt, Ruling
 from procure.contract.values import is_placeholder
-from procure.contract.wording import quote, suggest
+from procure.contract.wording import quote, some, suggest
 from procure.tender.intake import receipt_for
 from procure.tender.ledger import writing
 from procure.tender.record import evidence_of, standing_bids
+
+_UNGRADED = ("suite_not_checked", "samples.output")
 
 
 def record_ruling(
@@ -38,6 +40,17 @@ def record_ruling(
         raise InputError("--award-to and --no-award contradict each other", advice="Give one.")
     with writing(folder) as ledger:
         decision = decide(evidence_of(folder, ledger, as_of))
+        if (
+            as_of
+            and decide(evidence_of(folder, ledger, ledger.entries[-1].time)).recommendation.label
+            != decision.recommendation.label
+        ):
+            raise InputError("that date gives another result than the ledger's own", advice="Leave out --as-of.")
+        if ungraded := [
+            c.label for c in decision.candidates if any((f.code, f.field) == _UNGRADED for f in c.findings)
+        ]:
+            advice = "Run `procure judge` on those bids, then `procure tender verdicts`."
+            raise InputError(f"the judge's verdicts on {some(ungraded)} are not in the ledger", advice=advice)
         chosen = None if no_award else _bid(decision, award_to) if award_to else decision.winner
         departs = chosen is not decision.winner
         if departs == is_placeholder(departure):
@@ -58,7 +71,9 @@ def record_ruling(
             as_of=decision.as_of,
         )
         bids = [entry.id for entry in standing_bids(ledger) if chosen and entry.body["vendor"] == chosen.vendor]
-        entry = ledger.append("decision", {"ruling": ruling.model_dump(mode="json"), "bids": bids})
+        entry = ledger.append(
+            "decision", {"ruling": ruling.model_dump(mode="json"), "bids": bids, "model": chosen and chosen.model}
+        )
     return receipt_for(entry, ledger)
 
 

@@ -61,6 +61,8 @@ class Auditor:
     seed: int
     options: RunOptions
     notes: list[str]
+    other_model: bool = False
+    """Neither the model asked for nor the one that answered is the claim's."""
 
     @classmethod
     def of(
@@ -78,11 +80,13 @@ class Auditor:
         first, inflation = self._round(self._drawn(hidden=False)[: self.sample], [], in_tender=False)
         return self._audit("failed" if _failed(first) else "passed", [first], inflation)
 
-    def with_confirmation(self) -> Audit:
+    def with_confirmation(self, *, after_award: bool) -> Audit:
         """Half of the tasks are kept back, so that a failure can be tried again on tasks that had no part in it."""
         public, hidden = self._drawn(hidden=False), self._drawn(hidden=True)
         size, hidden_size = (min(self.sample, (len(tasks) + 1) // 2) for tasks in (public, hidden))
         first, inflation = self._round(public[:size], hidden[:hidden_size], in_tender=True)
+        if self.other_model and not after_award:
+            return self._audit("inconclusive", [first], inflation)
         if not _failed(first) or len(public) < 2:
             return self._audit("passed", [first], inflation)
         second, _ = self._round(public[size : 2 * size], hidden[hidden_size : 2 * hidden_size], in_tender=True)
@@ -140,6 +144,7 @@ class Auditor:
             self.notes.append(
                 f"The audit was answered by {some(map(quote, others))}, while the claim is about {quote(name)}."
             )
+            self.other_model = isinstance(self.model, str) and not same_model(self.model.partition("/")[2], name or "")
         return usable
 
     def _hidden_test(
@@ -166,9 +171,13 @@ class Auditor:
                 yield tokens_test(name, claimed, metered)
 
     def _audit(self, verdict: Any, rounds: list[AuditRound], inflation: float | None) -> Audit:
+        verdict = "inconclusive" if verdict == "passed" and inflation is None else verdict
         failures = [test.statement for test in rounds[-1].tests if test.failed and test.name in _failed(rounds[0])]
         statement = {
             "passed": f"The audit found nothing beyond chance. {rounds[0].tests[0].statement}",
+            "inconclusive": "The audit reached another model, so it counts neither way."
+            if self.other_model
+            else "The audit is inconclusive.",
             "not_confirmed": (
                 "A test failed on the first sample but not on a fresh one, so nothing is held against the claim."
             ),

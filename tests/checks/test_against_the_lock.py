@@ -140,6 +140,7 @@ def test_the_public_digest_owes_only_public_tasks_and_hidden_ones_are_never_name
     changes = {"samples": claim_for(suite)["samples"][:30], "result.n": 30, "result.score": 1}
     public = check_one(claim_for(suite, changes | {"benchmark.suite_digest": suite.public_digest}), suite)
     assert (public.findings, public.marks.n) == ((), 30)
+    assert check_one(claim_for(suite, changes | {"benchmark.suite_digest": REMOVE}), suite).findings == ()
     whole = check_one(claim_for(suite, changes), suite)
     assert found(whole, "blocking") >= TASK_SET
     assert not any("t03" in finding.message for finding in whole.findings)
@@ -149,6 +150,7 @@ def test_the_public_digest_owes_only_public_tasks_and_hidden_ones_are_never_name
     ("changes", "path"),
     [
         ({"generation.n": 64}, "generation.best_of"),
+        ({"generation.logit_bias": {"50256": -100}}, "generation.logit_bias"),
         ({"generation.topP": 0.1}, "generation.top_p"),
         ({"generation.reasoning.effort": "high"}, "generation.reasoning_effort"),
         ({"generation.thinking.budget_tokens": 9000}, "generation.reasoning_budget"),

@@ -117,3 +117,39 @@ def test_after_the_award_it_tests_the_delivered_model_and_leaves_the_decision_al
     tender.decide(**PERSON)
     audit = tender.audit(model=knowing(()))
     assert (audit.after_award, audit.verdict, tender.compare().recommendation.vendor) == (True, "failed", "A")
+    assert "delivered failed its audit" in tender.compare().recommendation.caveats[0]
+
+
+def test_neither_a_new_name_nor_a_token_audit_shakes_it_off_but_a_recorded_withdrawal_does(tender):
+    tender.audit("A", model=knowing(()))
+    submit(tender, tender.suite, "A", 199, changes={"model.name": "renamed"}, supersedes="R0002")
+    assert [tender.audit("A", model=knowing(tender.all), sample=size).verdict for size in (3, 30)] == [
+        "inconclusive",
+        "passed",
+    ]
+    assert tender.compare().recommendation.vendor is None
+    tender.withdraw("R0004", reason="It reached our own proxy.")
+    recommendation = tender.compare().recommendation
+    assert (recommendation.vendor, any("withdrawn" in caveat for caveat in recommendation.caveats)) == ("A", True)
+
+
+def test_an_audit_of_another_model_counts_neither_way(tender, monkeypatch):
+    isolate(monkeypatch)
+    with ProviderServer(lambda _: chat("0", model="model-z")) as server:
+        assert tender.audit("A", model="openai/model-z", base_url=server.url).verdict == "inconclusive"
+    assert tender.compare().recommendation.vendor == "A"
+
+
+def test_after_no_award_an_audit_still_counts(tender):
+    tender.decide(**PERSON, no_award=True, departure_reason="No budget yet.")
+    assert not tender.audit("A", model=knowing(())).after_award
+    assert tender.compare().candidates[0].verdict == "non_comparable"
+
+
+def test_one_of_two_models_in_a_bid_is_audited_alone(tender, tmp_path):
+    claims = [bid(tender.suite, name, 200)["claims"][0] for name in ("Big", "Small")]
+    tender.submit(write_json(tmp_path / "two.json", {"vendor": "B", "claims": claims}))
+    with pytest.raises(procure.InputError, match="R0003#model-big"):
+        tender.audit("B", model=knowing(()))
+    tender.audit("R0003#model-big", model=knowing(()))
+    assert [c.model for c in tender.compare().candidates if c.verdict != "comparable"] == ["model-big"]

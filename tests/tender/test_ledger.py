@@ -46,6 +46,7 @@ def test_a_receipt_names_the_file_and_the_buyers_vendor_overrides_the_files(tend
         "DELETE FROM entries WHERE number = 3",
         "DELETE FROM entries",
         "UPDATE files SET data = x'00'",
+        "DELETE FROM files WHERE rowid = 2",
     ],
 )
 def test_an_edited_or_deleted_row_is_detected_and_stops_everything(tender, suite, statement, cli):
@@ -105,7 +106,13 @@ def test_of_two_copies_only_the_one_received_later_is_at_fault(tender, suite, tm
 @pytest.mark.parametrize("zipped", [False, True])
 def test_a_secret_is_kept_out_of_the_ledger_and_the_originals_digest_is_not(tender, suite, tmp_path, zipped):
     file = write_json(
-        tmp_path / "a.json", bid(suite, "A", 30, changes={"api_key": SECRET, "notes": f"Ran with {SECRET}"})
+        tmp_path / "a.json",
+        bid(
+            suite,
+            "A",
+            30,
+            changes={"api_key": SECRET, "notes": f"Ran with {SECRET}", "harness.name": f"run.py --key {SECRET}"},
+        ),
     )
     if zipped:
         with zipfile.ZipFile(tmp_path / "a.zip", "w", zipfile.ZIP_DEFLATED) as archive:
@@ -174,3 +181,24 @@ def test_a_departure_needs_a_reason_and_letters_need_a_current_decision(tender, 
     submit(tender, suite, "Cedar", 10)
     with pytest.raises(procure.InputError, match="changed since the decision"):
         tender.letters(tmp_path / "letters", unsigned=True)
+
+
+def test_two_companies_of_one_name_are_never_merged(tender, suite):
+    submit(tender, suite, "A", 30, vendor="Nova Inc")
+    assert submit(tender, suite, "B", 20, vendor="NOVA, Inc.").vendor == "Nova Inc"
+    with pytest.raises(procure.InputError, match="already recorded as"):
+        submit(tender, suite, "C", 20, vendor="Nova GmbH")
+
+
+def test_a_run_made_without_a_vendor_joins_the_bid_for_its_model(tender, suite, tmp_path):
+    procure.run(suite, lambda _: "7", name="model-a", model_version="1", output=tmp_path / "own.json")
+    with pytest.raises(procure.InputError, match="--vendor"):
+        tender.submit(tmp_path / "own.json")
+    submit(tender, suite, "A", 30)
+    assert tender.submit(tmp_path / "own.json").vendor == "A"
+
+
+def test_samples_beside_a_log_are_stored_with_it(tender, shared):
+    folder = shared / "data/results/lm_eval/v048_api_samples"
+    tender.submit(next(folder.glob("results_*")), vendor="A")
+    assert (digest_bytes(next(folder.glob("samples_*")).read_bytes()),) in execute(tender, "SELECT digest FROM files")
