@@ -6,6 +6,7 @@ from functools import cache, cached_property, partial
 from typing import get_args
 
 import numpy as np
+from numpy.typing import NDArray
 
 from procure.analysis.bids import Bid
 from procure.analysis.frame import Frame
@@ -39,6 +40,7 @@ class Contest:
         self.award = award.model_copy(update={"currency": currency})
         self.currency_is_inferred = award.currency is None
         self.standings = {bid.label: self._standing(bid, ratings.get(bid.label, {})) for bid in bids}
+        self._differing = cache(self._differing_clusters)
         self.separated = self.test_under(weights)
         self.choice = choose(self.standings.values(), award, self.separated)
 
@@ -100,9 +102,13 @@ class Contest:
         parts = []
         for name, frame in self.frames.items():
             scale = frame.repeats if len(self.frames) == 1 else self.weights[name] / float(draws[name] @ frame.sizes)
-            differences = (self.bids[a].results[name].sums - self.bids[b].results[name].sums) * scale
-            parts.append(np.repeat(differences, draws[name].astype(int)))
+            where, differences = self._differing(name, a, b)
+            parts.append(np.repeat(differences * scale, draws[name][where].astype(int)))
         return sign_flip(np.concatenate(parts), _EXACT_IN_RESAMPLES) < LEVEL
+
+    def _differing_clusters(self, suite: str, a: str, b: str) -> tuple[NDArray[np.intp], Floats]:
+        differences = self.bids[a].results[suite].sums - self.bids[b].results[suite].sums
+        return np.flatnonzero(differences), differences[differences != 0]
 
     def _standing(self, bid: Bid, ratings: Mapping[str, float]) -> Standing:
         results = bid.results.values()

@@ -19,13 +19,15 @@ def sign_flip(differences: Floats, exact_up_to: int = _EXACT_UP_TO) -> float:
     With one pass or fail per task, this is the exact McNemar test. Otherwise it is exact up to 500 clusters that
     differ, and the normal approximation beyond.
     """
-    differing = differences[np.abs(differences) > 1e-12]
-    if not len(differing):
+    sizes = np.abs(differences)
+    largest = float(sizes.max(initial=0))
+    won, lost = int(np.count_nonzero(differences > 1e-12)), int(np.count_nonzero(differences < -1e-12))
+    if not won + lost:
         return 1.0
+    if np.count_nonzero(sizes >= largest * (1 - 1e-9)) == won + lost:
+        return min(1.0, 2 * float(bdtr(min(won, lost), won + lost, 0.5)))
+    differing = differences[sizes > 1e-12]
     sizes, wins = np.abs(differing), differing > 0
-    if np.ptp(sizes) <= 1e-9 * sizes[0]:
-        fewer = min(int(wins.sum()), int((~wins).sum()))
-        return min(1.0, 2 * float(bdtr(fewer, len(sizes), 0.5)))
     if len(sizes) > exact_up_to:
         excess = max(0.0, abs(float(differing.sum())) - float(sizes.min()))
         return min(1.0, 2 * float(ndtr(-excess / math.sqrt(float((sizes**2).sum())))))

@@ -1,6 +1,7 @@
 """Outputs that one vendor shares with another."""
 
 import re
+import string
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
@@ -12,7 +13,7 @@ from procure.contract.policy import CopyRule
 from procure.contract.wording import percent
 
 _FEWEST_TO_JUDGE = 3
-_PUNCTUATION = re.compile(r"\W+")
+_PUNCTUATION = f"{string.punctuation} ".encode()
 _BARE_JSON = re.compile(r"(?:```(?:json)? ?)?[\[{].*[\]}](?: ?```)?", re.I)
 
 
@@ -85,5 +86,7 @@ def _telling_outputs(case: Case, min_length: int) -> set[int]:
             if not is_the_target and not _BARE_JSON.fullmatch(text):
                 tasks_by_text[text].add(sample.task_id)
     return {
-        hash(_PUNCTUATION.sub("", text).casefold()) for text, task_ids in tasks_by_text.items() if len(task_ids) == 1
+        hash(text.encode().translate(None, _PUNCTUATION).lower())
+        for text, task_ids in tasks_by_text.items()
+        if len(task_ids) == 1
     }

@@ -63,6 +63,11 @@ def _marks_for(task: Task, tally: Tally, marker: Marker) -> list[TaskMark]:
     for repeat, attempts in enumerate(tally.by_task.get(task.id, [])[: tally.repeats], 1):
         for attempt, samples in enumerate(attempts[: tally.attempts], 1):
             given = [(marker(sample, task) if sample.answered else NO_ANSWER, sample.success) for sample in samples]
-            verdict, reported = min(given, key=lambda pair: (pair[0].passed, pair[0].extracted or "", bool(pair[1])))
+            verdict, reported = given[0] if len(given) == 1 else min(given, key=_worst_first)
             marks.append(TaskMark(task.id, repeat, attempt, verdict.passed, verdict.extracted, reported))
     return marks
+
+
+def _worst_first(given: tuple[Verdict, bool | None]) -> tuple[bool, str, bool]:
+    verdict, reported = given
+    return verdict.passed, verdict.extracted or "", bool(reported)

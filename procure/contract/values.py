@@ -4,6 +4,7 @@ import math
 import re
 from datetime import UTC, date, datetime
 from decimal import Decimal
+from functools import lru_cache
 from typing import Annotated, Any, Final, Literal
 
 from pydantic import BeforeValidator, Field, PlainSerializer, PlainValidator, WithJsonSchema
@@ -44,7 +45,7 @@ def is_placeholder(value: object) -> bool:
 
 def as_text(value: Any) -> Any:
     """A number or date where text belongs (`version: 1.10`) is the text it was written as."""
-    if isinstance(value, int | float | Decimal | date) and not isinstance(value, bool):
+    if type(value) is not str and isinstance(value, int | float | Decimal | date) and not isinstance(value, bool):
         return value.isoformat() if isinstance(value, date) else str(value)
     return value
 
@@ -93,12 +94,17 @@ def stated(value: Any) -> Any:
 
 
 def _stated_name(value: Any) -> Any:
-    if is_placeholder(value):
-        return None
-    value = as_text(value)
-    if isinstance(value, str):
-        return None if _NO_NAME.fullmatch(value.strip()) else value.strip()
-    return value
+    value = value if isinstance(value, str) else as_text(stated(value))
+    return _name_in(value) if isinstance(value, str) else value
+
+
+@lru_cache(maxsize=256)  # every sample repeats the served model's name
+def _name_in(text: str) -> str | None:
+    return None if is_placeholder(text) or _NO_NAME.fullmatch(text.strip()) else text.strip()
+
+
+def _stated_count(value: Any) -> Any:
+    return value if type(value) is int and value >= 0 else as_whole_number(stated(value))
 
 
 def _stated_text(value: Any) -> Any:
@@ -136,7 +142,7 @@ StatedName = Annotated[str | None, BeforeValidator(_stated_name)]
 StatedKeyword = Annotated[str | None, BeforeValidator(lambda value: as_keyword(as_text(stated(value))))]
 StatedText = Annotated[str | None, BeforeValidator(_stated_text)]
 """Unlike a name, it may be empty: `system: ""` is a disclosure."""
-StatedCount = Annotated[Whole | None, BeforeValidator(lambda value: as_whole_number(stated(value)))]
+StatedCount = Annotated[Whole | None, BeforeValidator(_stated_count)]
 StatedNumber = Annotated[Finite | None, BeforeValidator(lambda value: as_number(stated(value)))]
 StatedMoney = Annotated[Money | None, BeforeValidator(_stated_money)]
 StatedSetting = Annotated[

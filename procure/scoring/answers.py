@@ -48,6 +48,8 @@ _TYPOGRAPHY = str.maketrans("‘’“”−–‑", "''\"\"---", "\u200b\ufeff"
 
 def visible_text(output: str) -> str:
     """The output without a leading reasoning block. Reasoning that never ends holds no answer."""
+    if "<" not in output:
+        return output.replace("\r\n", "\n")
     text = _REASONING_END.split(output.replace("\r\n", "\n"))[-1]
     return "" if _REASONING_START.match(text) else text
 
@@ -74,9 +76,7 @@ def stated_answer(text: str) -> str | None:
         while boxes and are_alternatives(text[boxes[-1][1] : offered[-1][0]]):
             offered.append(boxes.pop())
         return " or ".join(content for _, _, content in reversed(offered))
-    markers = [
-        m for m in _MARKER.finditer(text) if not _NOT_YET_AN_ANSWER.search(text[max(0, m.start() - 80) : m.start()])
-    ]
+    markers = [marker for marker in _MARKER.finditer(text) if _announces_an_answer(text, marker.start())]
     if not markers or _RETRACTION.search(text, markers[-1].end()):
         return None
     start = markers[-1].end()
@@ -124,6 +124,11 @@ def is_one_of_several(text: str, start: int, end: int) -> bool:
     lists = _LISTED.finditer(text[offset : end + 300])
     beside_a_comma = before.endswith(", ") or after.startswith(", ")
     return beside_a_comma and ", " not in text[start:end] and any(m.start() <= start - offset < m.end() for m in lists)
+
+
+def _announces_an_answer(text: str, start: int) -> bool:
+    after_a_word = text[start - 1 : start] == " "
+    return not (after_a_word and _NOT_YET_AN_ANSWER.search(text[max(0, start - 80) : start]))
 
 
 def _is_short(text: str) -> bool:

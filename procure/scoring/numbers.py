@@ -2,7 +2,7 @@
 
 import re
 from fractions import Fraction
-from functools import cache, lru_cache
+from functools import cache
 from typing import NamedTuple
 
 from procure.scoring.answers import plain
@@ -47,7 +47,6 @@ def numbers_in(text: str, decimal: str = ".") -> list[Number]:
     return [number for match in _pattern(decimal).finditer(text) if (number := _number(match, decimal))]
 
 
-@lru_cache(maxsize=2**16)  # each target is read once for every bid
 def only_number(text: str, decimal: str = ".") -> Fraction | None:
     """The value of text that is one number, with at most a currency or unit beside it."""
     text = undressed(text)

@@ -61,6 +61,7 @@ class Numeric(Scorer[NumericOptions]):
 
     def __init__(self, options: NumericOptions, tasks: Sequence[Task]) -> None:
         super().__init__(options, tasks)
+        self._read_targets: dict[str, list[Fraction]] = {}
         self._absolute, self._relative = Fraction(str(options.tolerance)), Fraction(str(options.relative_tolerance))
 
     def check_target(self, task: Task) -> None:
@@ -70,10 +71,12 @@ class Numeric(Scorer[NumericOptions]):
         number = self._answer(answer)
         if number is None:
             return NO_ANSWER
-        return Verdict(any(self._is_close(number.value, target) for target in self._targets(task)), number.text)
+        if task.id not in self._read_targets:
+            self._read_targets[task.id] = self._targets(task)
+        return Verdict(any(self._is_close(number.value, target) for target in self._read_targets[task.id]), number.text)
 
     def _is_close(self, value: Fraction, target: Fraction) -> bool:
-        if value == target or not (self.options.tolerance or self.options.relative_tolerance):
+        if not (self.options.tolerance or self.options.relative_tolerance):
             return value == target
         return abs(value - target) <= max(self._absolute, self._relative * abs(target))
 

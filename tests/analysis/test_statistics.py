@@ -5,7 +5,7 @@ from itertools import product
 import numpy as np
 import pytest
 import statsmodels.api as sm
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy.stats import chi2_contingency
 from statsmodels.stats.contingency_tables import mcnemar
@@ -49,6 +49,7 @@ def test_with_many_clusters_it_agrees_with_cluster_robust_regression():
     assert difference_interval(sums, np.full(400, 5.0)) == pytest.approx(fit.conf_int()[0], abs=0.001)
 
 
+@settings(max_examples=10)  # statsmodels collects garbage on every call
 @given(st.lists(st.floats(0, 1), min_size=1, max_size=12))
 def test_holm(p_values):
     assert holm(p_values) == pytest.approx(multipletests(p_values, method="holm")[1])

@@ -68,7 +68,7 @@ def agrees_with_its_pass_marks(case: Case) -> Iterator[Concern]:
         yield from _agrees_with_its_grades(case, result.score)
         return
     readings = [stands_for(result.score, scale) for scale in scales]
-    marked = _marked_share(tally, result.n)
+    marked = _marked_share(tally, case.samples, result.n)
     if any(reading.overlaps(marked) for reading in readings):
         return
     shown = (
@@ -166,7 +166,7 @@ def _agrees_with_its_grades(case: Case, score: float) -> Iterator[Concern]:
         )
 
 
-def _marked_share(tally: Tally, n: int | None) -> Span:
+def _marked_share(tally: Tally, samples: tuple[Sample, ...], n: int | None) -> Span:
     """The least and the most that the pass marks allow: an unmarked or absent sample could have gone either way."""
     tasks = [*tally.by_task.values(), *([[[sample]]] for sample in tally.unnamed)]
     trials = sum(map(len, tasks))
@@ -177,7 +177,8 @@ def _marked_share(tally: Tally, n: int | None) -> Span:
             sum(_repeat_share(attempts, unmarked) for attempts in repeats) / len(repeats) for repeats in tasks
         )
 
-    low, high = total(unmarked=0), total(unmarked=1)
+    low = total(unmarked=0)
+    high = total(unmarked=1) if any(sample.success is None for sample in samples) else low
     return Span(low / (len(tasks) + absent), (high + absent) / (len(tasks) + absent))
 
 
