@@ -43,9 +43,11 @@ def main():
         write_bids(folder)
         files = sorted(folder.glob("*.json"))
         options = ["--suite", folder / "suite", "--policy", "strict", "--as-of", AS_OF, "--json"]
-        seconds, cpu, megabytes, output = measured([sys.executable, "-m", "procure", "compare", *files, *options])
+        runs = [measured([sys.executable, "-m", "procure", "compare", *files, *options]) for _ in range(3)]
+        seconds, cpu, megabytes, output = sorted(runs)[1]
         floor = measured([sys.executable, "-c", PARSE, *files])[0]
     print(f"{len(json.loads(output)['pairs'])} pairs in {seconds:.1f} s ({cpu:.1f} s of CPU) and {megabytes:.0f} MB")
+    print(f"It is the median of {', '.join(f'{run[0]:.1f}' for run in runs)} s.")
     print(f"That is {seconds / floor:.0f} times the {floor:.2f} s of parsing the files. The target is 15 s and 1 GB.")
 
 

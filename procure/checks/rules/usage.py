@@ -61,7 +61,7 @@ def outputs_fit_the_cap(case: Case) -> Iterator[Concern]:
 def _words(text: str) -> float:
     """A floor on tokens: tokenizers seldom join two words, and few tokens are longer than 16 characters."""
     words = text.split()
-    if max(map(len, words), default=0) <= _LONGEST_TOKEN:
+    if len(text) <= _LONGEST_TOKEN * len(words):
         return len(words)
     return sum(max(1, len(word.strip("-=_*.#~")) / _LONGEST_TOKEN) for word in words)  # a ruled line is one token
 
