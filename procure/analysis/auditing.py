@@ -55,12 +55,12 @@ def tokens_test(name: TestName, claimed: Floats, metered: Floats) -> AuditTest:
     return _test(name, _one_sided(metered - claimed), said, large=bool(metered.sum() > TOKEN_SLACK * claimed.sum()))
 
 
-def detectable_inflation(claimed: Floats, measured: Floats) -> float | None:
+def detectable_inflation(claimed: Floats, measured: Floats, rounds: int = 1) -> float | None:
     """For failures passed off as passes. The model's noise is read from the tasks where the buyer's run did better."""
     tasks = len(claimed)
     noise = min(0.25, (float((measured > claimed).sum()) + 1) / (tasks + 2))
     steps = (step / 200 for step in range(1, 201))
-    return next((gap for gap in steps if gap + 2 * noise <= 1 and _power(tasks, noise, gap) >= _POWER), None)
+    return next((gap for gap in steps if gap + 2 * noise <= 1 and _power(tasks, noise, gap) ** rounds >= _POWER), None)
 
 
 def power_statement(inflation: float | None) -> str:

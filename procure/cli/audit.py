@@ -1,5 +1,7 @@
 """audit."""
 
+import sys
+from contextlib import redirect_stdout
 from typing import Annotated, Any
 
 import typer
@@ -7,7 +9,7 @@ import typer
 import procure
 from procure.cli import options
 from procure.cli.output import NO, note, say, show_json
-from procure.cli.run import BaseUrl, Budget, Concurrency, Prices
+from procure.cli.run import BaseUrl, Budget, Concurrency, Prices, look_here_for
 from procure.cli.run_progress import run_progress
 from procure.contract.errors import InputError
 
@@ -36,9 +38,10 @@ def audit(
     """Run a random sample of a claim's tasks again, and test the claim against it."""
     if tender and seed is not None:
         raise InputError("a tender's audit draws its own seed", advice="Leave out --seed.")
+    look_here_for(model)
     given: dict[str, Any] = {"model": model, "sample": tasks, "base_url": base_url, "prices": prices, "budget": budget}
     given |= {"concurrency": concurrency, "judge_base_url": judge_base_url}
-    with run_progress() as given["progress"]:
+    with redirect_stdout(sys.stderr), run_progress() as given["progress"]:
         if tender:
             found = procure.Tender(tender).audit(bid, suite=suite, **given)
         elif bid and suite:

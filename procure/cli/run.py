@@ -67,8 +67,7 @@ def run(
 
     if output is None and not dry_run:
         raise InputError("there is nowhere to write the results", advice="Give -o FILE, or --dry-run.")
-    if model.casefold().startswith("python/"):
-        sys.path.insert(0, "")  # as `python -m` does, so that a module in this folder is found
+    look_here_for(model)
     given: RunOptions = {"output": output, "base_url": base_url, "prices": prices, "budget": budget, "fresh": fresh}
     given |= {"reporter": reporter, "relationship": relationship, "vendor": vendor, "model_version": model_version}
     given |= {"concurrency": concurrency, "retries": retries, "timeout": timeout}
@@ -143,3 +142,8 @@ def _tell(report: "BaseModel", lines: Iterable[str], notes: Iterable[str], reaso
     if reason:
         note(f"stopped: {reason}")
         raise typer.Exit(NO)
+
+
+def look_here_for(model: str) -> None:
+    if model.casefold().startswith("python/"):
+        sys.path.insert(0, "")  # as `python -m` does, so that a module in this folder is found

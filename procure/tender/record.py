@@ -234,6 +234,9 @@ def tender_flags(ledger: Ledger) -> Iterator[str]:
     for entry, audit in standing_audits(ledger):
         if audit.after_award and audit.verdict == "failed":
             yield f"The model that {audit.vendor} delivered failed its audit against the winning bid ({entry.id})."
+    finished = {entry.body["audit"]["seed"] for entry in ledger.of_kind("audit")}
+    if dropped := [entry.id for entry in ledger.of_kind("audit_started") if entry.body["seed"] not in finished]:
+        yield f"An audit was begun but not finished: {some(dropped, 6)}."
     for entry in ledger.of_kind("withdrawal"):
         yield f"The audit {entry.body['audit']} of {entry.body['vendor']} was withdrawn: {entry.body['reason']}"
     if since := entries_since_the_ruling(ledger):

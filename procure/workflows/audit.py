@@ -125,7 +125,7 @@ class Auditor:
             measured_score=float(measured.mean()) / repeats,
             tests=tuple(tests),
         )
-        return done, detectable_inflation(claimed, measured)
+        return done, detectable_inflation(claimed, measured, rounds=2 if in_tender else 1)
 
     def _usable(self, own: dict[str, list[Sample]], public: Sequence[str]) -> dict[str, list[Sample]]:
         """A call that failed on the buyer's side says nothing about the claim."""

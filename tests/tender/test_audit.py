@@ -153,3 +153,9 @@ def test_one_of_two_models_in_a_bid_is_audited_alone(tender, tmp_path):
         tender.audit("B", model=knowing(()))
     tender.audit("R0003#model-big", model=knowing(()))
     assert [c.model for c in tender.compare().candidates if c.verdict != "comparable"] == ["model-big"]
+
+
+def test_an_audit_that_did_not_finish_stays_on_record(tender):
+    with pytest.raises(procure.ProcureError):
+        tender.audit("A", model="python/no_such_module:model")
+    assert tender.log().flags == ("An audit was begun but not finished: R0003.",)

@@ -104,7 +104,7 @@ def test_from_init_to_verified_reports_and_letters(gsm8k, cli, tmp_path, monkeyp
         audit = ["audit", "--tender", "t", "--base-url", server.url, "--json", "--model"]
         honest = json.loads(ok(*audit, "openai-compatible/175b_verification", "Vendor A").stdout)
         caught = json.loads(ok(*audit, "openai-compatible/6b_finetuning", "d.json", code=1).stdout)
-    assert (honest["verdict"], 0.05 < honest["detectable_inflation"] < 0.2, caught["verdict"]) == (
+    assert (honest["verdict"], 0.05 < honest["detectable_inflation"] < 0.25, caught["verdict"]) == (
         "passed",
         True,
         "failed",
