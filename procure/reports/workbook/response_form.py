@@ -6,6 +6,7 @@ from itertools import product
 from typing import Any, get_args
 
 from openpyxl import Workbook
+from openpyxl.styles import Border, Side
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 
@@ -20,6 +21,7 @@ from procure.contract.suite import Suite
 from procure.reports.workbook.sheet import EDITABLE, Column, Sheet
 
 _TEXT = "@"  # so that a spreadsheet leaves 1.10, dates and outputs that start with = as they are typed
+_RULED = Border(bottom=Side("thin", "D3D9DF"))
 _ALWAYS_OFFERED = ("model.name", "model.version", "model.quantization", "model.base", "run_date")
 _RESULT = ("result.metric", "result.score", "result.unit", "result.n")
 _PRICES = ("prices.currency", "prices.input", "prices.cached_input", "prices.output")
@@ -84,7 +86,7 @@ def _fields(sheet: Sheet, suite: Suite, policy: Policy, cover: Cover) -> None:
     columns = [
         Column(FIELD_HEADINGS[0], 30),
         Column(FIELD_HEADINGS[1], 36),
-        Column("Required", 12),
+        Column("Required", 14),
         Column("The suite requires", 36),
         Column("What it means", 60),
     ]
@@ -94,10 +96,7 @@ def _fields(sheet: Sheet, suite: Suite, policy: Policy, cover: Cover) -> None:
     sheet.skip()
     rows = [
         ("vendor", None, "yes", None, "Your organisation's name."),
-        *(
-            (path, None, "yes" if path in required else "no", " or ".join(locked.get(path, ())), describe(path))
-            for path in paths
-        ),
+        *((path, None, _need(path, required), " or ".join(locked.get(path, ())), describe(path)) for path in paths),
         (
             "benchmark.suite_digest",
             suite.public_digest,
@@ -110,6 +109,12 @@ def _fields(sheet: Sheet, suite: Suite, policy: Policy, cover: Cover) -> None:
     for row, (path, given, *_) in zip(sheet.table(columns, rows, main=True), rows, strict=True):
         if given is None:
             _open_for_input(sheet, f"B{row}", [f"B{row}"], locked.get(path) or _CHOICES.get(path, ()))
+
+
+def _need(path: str, required: list[str]) -> str:
+    if path not in required:
+        return "for cost" if path in ("prices.currency", "prices.input", "prices.output") else "no"
+    return "with a score" if path.startswith(("result.", "scorer.")) else "yes"
 
 
 def _answers(sheet: Sheet, suite: Suite) -> None:
@@ -131,7 +136,8 @@ def _answers(sheet: Sheet, suite: Suite) -> None:
 def _open_for_input(sheet: Sheet, span: str, cells: list[str], choices: tuple[str, ...] | list[str]) -> None:
     """A drop-down offers the expected values but accepts any, so that a vendor can state what really happened."""
     for address in cells:
-        sheet.cells[address].fill, sheet.cells[address].number_format = EDITABLE, _TEXT
+        cell = sheet.cells[address]
+        cell.fill, cell.border, cell.number_format = EDITABLE, _RULED, _TEXT
     listed = ",".join(choices)
     if (
         choices
