@@ -40,6 +40,11 @@ def _about_bids(contest: Contest, candidates: Sequence[Candidate]) -> Iterator[s
         )
     if names := [c.label for c in comparable if c.overall.cost_per_task is None]:
         yield f"The cost of {some(names)} is unknown: {_WITHOUT_A_COST[contest.award.method]}."
+    noted: dict[str, list[str]] = {}
+    for candidate in comparable:
+        if candidate.overall.cost_per_task is not None and candidate.overall.cost_note:
+            noted.setdefault(candidate.overall.cost_note, []).append(candidate.label)
+    yield from (f"The cost of {some(labels)}: {note}" for note, labels in noted.items())
     if contest.unconverted:
         yield (
             f"Costs in {some(contest.unconverted)} were not compared;"
@@ -66,8 +71,6 @@ def _about_the_winner(contest: Contest, winner: Candidate, suites: Sequence[Suit
                 f"On {suite.name}, {winner.label} is not clearly better than always giving the commonest answer,"
                 f" which scores {percent(suite.baseline)}."
             )
-    if winner.overall.cost_per_task is not None and winner.overall.cost_note:
-        yield f"The cost of {winner.label}: {winner.overall.cost_note}"
     if warnings := [f.message for f in winner.findings if f.code != "duplicate_claim"]:
         yield f"The claim of {winner.label} carries {count(len(warnings), 'warning')}: {' '.join(warnings[:2])}"
 

@@ -127,3 +127,10 @@ def test_a_slow_call_that_failed_counts_in_latency(suite):
     for n, sample in enumerate(submission["claims"][0]["samples"]):
         sample |= {"latency_ms": 500} if n < 30 else {"latency_ms": 60_000, "status": "timeout"}
     assert result_of(suite, submission).operations.latency_p95_ms == 60_000
+
+
+def test_a_losing_bids_cost_that_leaves_out_failed_calls_is_pointed_out(suite):
+    loser = bid(suite, "B", 20)
+    loser["claims"][0]["samples"][-1] = {"task_id": "t039", "status": "error"}
+    caveats = decide(suite, bid(suite, "A", 30), loser).recommendation.caveats
+    assert "The cost of B: Leaves out 1 call that returned no answer." in caveats
