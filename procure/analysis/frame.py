@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from procure.analysis.intervals import Floats
-from procure.contract.suite import Suite
+from procure.contract.suite import Suite, cluster_key
 
 
 class Frame:
@@ -18,7 +18,7 @@ class Frame:
         self.tasks = sorted(suite.public_tasks if public_only else suite.tasks, key=lambda task: task.id)
         self.position = {task.id: position for position, task in enumerate(self.tasks)}
         numbers: dict[tuple[bool, str], int] = {}
-        keys = ((task.cluster is None, task.cluster or task.id) for task in self.tasks)
+        keys = map(cluster_key, self.tasks)
         self._cluster = np.array([numbers.setdefault(key, len(numbers)) for key in keys])
         self.sizes = self.by_cluster(np.ones(len(self.tasks)))
 

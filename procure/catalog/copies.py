@@ -11,7 +11,7 @@ from procure.catalog.locations import LOCK_FILE, SUITE_FILE
 from procure.catalog.scaffold import TASK_FILE, task_lines
 from procure.catalog.suites import public_lock
 from procure.contract.errors import InputError
-from procure.contract.suite import Suite, SuiteSpec, Task
+from procure.contract.suite import Suite, SuiteSpec, Task, cluster_key
 from procure.files.writing import write_file, write_json
 from procure.files.yaml_text import dump_yaml
 
@@ -20,7 +20,7 @@ def write_with_hidden_tasks(suite: Suite, share: float, folder: Path) -> None:
     """Hides whole clusters, since a task's siblings would give it away. The copy is a new version, not yet locked."""
     clusters: dict[tuple[bool, str], list[str]] = defaultdict(list)
     for task in suite.tasks:
-        clusters[task.cluster is None, task.cluster or task.id].append(task.id)
+        clusters[cluster_key(task)].append(task.id)
     number = math.ceil(share * len(clusters) - 1e-9)
     if not 0 < number < len(clusters):
         raise InputError(f"hiding that share of {suite.name} would hide all of it or none", advice='Try "20%".')

@@ -10,7 +10,7 @@ from procure.catalog.task_files import read_tasks
 from procure.contract.base import Record
 from procure.contract.errors import InputError, LockError
 from procure.contract.power import detectable_gap
-from procure.contract.suite import LockedScorer, Suite, SuiteLock, SuiteSpec, Task
+from procure.contract.suite import LockedScorer, Suite, SuiteLock, SuiteSpec, Task, cluster_key
 from procure.contract.validation import validate
 from procure.contract.wording import quote
 from procure.files.documents import read_document, require_format
@@ -147,7 +147,7 @@ def _status(
         public_digest=lock.public_digest,
         tasks=len(draft.tasks),
         hidden_tasks=sum(task.hidden for task in draft.tasks),
-        clusters=len({(task.cluster is None, task.cluster or task.id) for task in draft.tasks}),
+        clusters=len({cluster_key(task) for task in draft.tasks}),
         detectable_gap=detectable_gap(len(draft.tasks)),
         intact=not changes,
         changes=changes,

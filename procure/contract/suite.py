@@ -216,6 +216,11 @@ class Task(Authored):
     metadata: dict[str, Structured] | None = None
 
 
+def cluster_key(task: Task) -> tuple[bool, str]:
+    """A task with no cluster stands alone, even if a cluster is named like its id."""
+    return task.cluster is None, task.cluster or task.id
+
+
 class LockedScorer(Record):
     name: str
     version: str

@@ -6,6 +6,7 @@ import textwrap
 from procure.contract.checked import CheckedClaim, CheckReport
 from procure.contract.fields import DOCUMENTS, claim_fields, describe
 from procure.contract.finding import Finding
+from procure.contract.wording import file_name
 from procure.reports import check_view as view
 from procure.reports.text import one_line
 
@@ -52,8 +53,7 @@ def request_json(report: CheckReport) -> str:
 
 
 def _about(checked: CheckedClaim) -> str:
-    file_name = checked.filed.source.path.replace("\\", "/").rpartition("/")[2]
-    return one_line(f"{view.title(checked)} ({file_name}, {checked.filed.place}).")
+    return one_line(f"{view.title(checked)} ({file_name(checked.filed.source.path)}, {checked.filed.place}).")
 
 
 def _can_be_declared(finding: Finding) -> bool:
