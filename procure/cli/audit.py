@@ -39,7 +39,7 @@ def audit(
     if tender and seed is not None:
         raise InputError("a tender's audit draws its own seed", advice="Leave out --seed.")
     look_here_for(model)
-    given: dict[str, Any] = {"model": model, "sample": tasks, "base_url": base_url, "prices": prices, "budget": budget}
+    given: dict[str, Any] = {"model": model, "tasks": tasks, "base_url": base_url, "prices": prices, "budget": budget}
     given |= {"concurrency": concurrency, "judge_base_url": judge_base_url}
     with redirect_stdout(sys.stderr), run_progress() as given["progress"]:
         if tender:

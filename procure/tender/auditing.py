@@ -16,11 +16,11 @@ from procure.tender.record import current_claims, standing_bids
 from procure.tender.rules import Rules, rules_in_force
 from procure.workflows.audit import Auditor, new_seed
 from procure.workflows.gather import pair_with_suites
-from procure.workflows.run import RunOptions
+from procure.workflows.run import CallOptions
 
 
 def audit_bid(
-    folder: Path, bid: str | None, suite: str | None, model: str | Function, sample: int, options: RunOptions
+    folder: Path, bid: str | None, suite: str | None, model: str | Function, sample: int, options: CallOptions
 ) -> Audit:
     """The seed is recorded before any call, so that an audit cannot be dropped unseen for how it came out."""
     with writing(folder) as ledger:

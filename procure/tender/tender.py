@@ -30,7 +30,7 @@ from procure.workflows.audit import DEFAULT_TASKS
 from procure.workflows.compare import RatingsLike
 from procure.workflows.press import PressOptions, press_from
 from procure.workflows.report import Report, publish, require_room
-from procure.workflows.run import RunOptions
+from procure.workflows.run import CallOptions
 
 PathLike = str | os.PathLike[str]
 
@@ -129,11 +129,11 @@ class Tender:
         *,
         model: str | Function,
         suite: str | None = None,
-        sample: int = DEFAULT_TASKS,
-        **options: Unpack[RunOptions],
+        tasks: int = DEFAULT_TASKS,
+        **options: Unpack[CallOptions],
     ) -> Audit:
         """`bid` is a receipt, a vendor or the submitted file. After the award it defaults to the winning bid."""
-        return audit_bid(self._locked, bid, suite, model, sample, options)
+        return audit_bid(self._locked, bid, suite, model, tasks, options)
 
     def withdraw(self, audit: str, *, reason: str) -> Receipt:
         """Records that an audit, named by its receipt, was faulty and no longer counts."""

@@ -27,7 +27,7 @@ from procure.formats.reading import ResultLike
 from procure.providers.function import Function
 from procure.workflows.diff import one_claim
 from procure.workflows.records import with_buyer_records
-from procure.workflows.run import RunOptions, run
+from procure.workflows.run import CallOptions, run
 
 DEFAULT_TASKS = 100
 _TOKEN_COUNTS: tuple[TestName, ...] = ("input_tokens", "output_tokens")
@@ -38,14 +38,14 @@ def audit(
     *,
     suite: SuiteLike,
     model: str | Function,
-    sample: int = DEFAULT_TASKS,
+    tasks: int = DEFAULT_TASKS,
     seed: int | None = None,
-    **options: Unpack[RunOptions],
+    **options: Unpack[CallOptions],
 ) -> Audit:
-    """Audits one claim on `sample` of its tasks. The other keywords are those of `run`, such as `base_url`."""
+    """Runs `tasks` of one claim's tasks again, drawn at random, and tests the claim against them."""
     locked = load_suite(suite)
     filed, _ = with_buyer_records([(one_claim(result), locked)])[0]
-    return Auditor.of(filed, locked, model, sample, new_seed() if seed is None else seed, options).once()
+    return Auditor.of(filed, locked, model, tasks, new_seed() if seed is None else seed, options).once()
 
 
 def new_seed() -> int:
@@ -59,14 +59,14 @@ class Auditor:
     model: str | Function
     sample: int
     seed: int
-    options: RunOptions
+    options: CallOptions
     notes: list[str]
     other_model: bool = False
     """Neither the model asked for nor the one that answered is the claim's."""
 
     @classmethod
     def of(
-        cls, filed: FiledClaim, suite: Suite, model: str | Function, sample: int, seed: int, options: RunOptions
+        cls, filed: FiledClaim, suite: Suite, model: str | Function, sample: int, seed: int, options: CallOptions
     ) -> "Auditor":
         if sample < 1:
             raise InputError("an audit needs at least one task", advice="Raise --tasks.")
@@ -104,7 +104,7 @@ class Auditor:
 
     def _round(self, public: list[str], hidden: list[str], *, in_tender: bool) -> tuple[AuditRound, float | None]:
         assert self.checked.marks is not None
-        options: Any = self.options | {"tasks": [*public, *hidden], "fresh": True}
+        options: Any = self.options | {"task_ids": [*public, *hidden], "fresh": True}
         result = run(self.suite, self.model, **options)
         if not result.complete:
             raise ProcureError(

@@ -28,25 +28,30 @@ from procure.running.settings import SettingsInUse
 _RELATIONSHIPS = ("third_party", "first_party", "collaborative")
 
 
-class RunOptions(LimitOptions, total=False):
+class CallOptions(LimitOptions, total=False):
+    """How to reach and price a model: the keywords that `run` and `audit` share."""
+
+    base_url: str | None
+    prices: PricesLike | None
+    judge_base_url: str | None
+    judge_prices: PricesLike | None
+    progress: Progress | None
+
+
+class RunOptions(CallOptions, total=False):
     """The keywords of `run`. Most are the command's options."""
 
     output: str | os.PathLike[str] | None
-    base_url: str | None
-    prices: PricesLike | None
     name: str | None
     """What to call a function in the results."""
     model_version: str | None
     vendor: str | None
     reporter: str | None
     relationship: str | None
-    judge_base_url: str | None
-    judge_prices: PricesLike | None
-    tasks: Iterable[str] | None
-    """The ids of the tasks to run, for a spot check. Such a result is not comparable."""
+    task_ids: Iterable[str] | None
+    """The tasks to run, for a spot check. Such a result is not comparable."""
     fresh: bool
     """Start a new run, even if there is one to continue."""
-    progress: Progress | None
 
 
 def run(suite: SuiteLike, model: str | Function, **options: Unpack[RunOptions]) -> RunResult:
@@ -76,7 +81,7 @@ def _plan(suite: SuiteLike, model: str | Function, options: RunOptions) -> Plan:
     settings = SettingsInUse(dict(locked.spec.generation), system)
     return Plan(
         suite=locked,
-        tasks=tasks_named(locked, options.get("tasks")),
+        tasks=tasks_named(locked, options.get("task_ids")),
         target=Target(system, settings, Meter(prices, system.seller, system.model)),
         judge=judge_of(locked, options.get("judge_base_url"), options.get("judge_prices"), limits.timeout),
         prices=prices,

@@ -15,7 +15,7 @@ GPT = {"input": "2.5", "cached_input": "1.25", "output": 10}
 def one_task(server, suite):
     def sample(provider, rates, *answers, **options):
         server.script(*answers)
-        result = run(suite, server, f"{provider}/m", prices={"currency": "USD", **rates}, tasks=["t000"], **options)
+        result = run(suite, server, f"{provider}/m", prices={"currency": "USD", **rates}, task_ids=["t000"], **options)
         assert result.summary.cost == result.claim.samples[0].cost
         return result.claim.samples[0]
 

@@ -133,7 +133,7 @@ def test_a_function_bound_to_another_number_is_another_version(suite):
     def agent(question, threshold):
         return plain(question)
 
-    runs = [run(suite, functools.partial(agent, threshold=value), tasks=["t000"]) for value in (0.2, 0.8)]
+    runs = [run(suite, functools.partial(agent, threshold=value), task_ids=["t000"]) for value in (0.2, 0.8)]
     assert runs[0].summary.model_version != runs[1].summary.model_version
 
 

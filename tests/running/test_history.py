@@ -89,7 +89,7 @@ def test_abandoned_runs_stay_and_count_unless_they_measured_nothing(server, suit
     server.script(error(401), chat("7"))
     with pytest.raises(RunStoppedError):
         run(suite, server)
-    run(suite, server, tasks=["t000"])
+    run(suite, server, task_ids=["t000"])
     run(locked_suite(tmp_path / "s", {"version": "0.9", "prompt.system": "Try hard."}), server, budget="0.008")
     last = run(suite, server, fresh=True)
     assert [past.status for past in history()] == ["stopped", "complete", "budget_spent", "complete"]

@@ -272,7 +272,7 @@ def test_progress_ends_with_the_score_and_the_spend(server, suite):
         ({"concurrency": 0}, "concurrency"),
         ({"reporter": "TBD"}, "says nothing"),
         ({"relationship": "thrid party"}, "third_party"),
-        ({"tasks": ["nope"]}, "has no task nope"),
+        ({"task_ids": ["nope"]}, "has no task nope"),
         ({"output": "."}, "is a folder"),
         ({"judge_prices": PRICES}, "has no judge"),
     ],

@@ -101,7 +101,7 @@ def test_a_failure_that_a_fresh_sample_does_not_confirm_is_not_held_against_the_
         asked.append(question.task_id)
         return knowing(tender.all if len(asked) > 40 else ())(question)
 
-    assert tender.audit("A", model=bad_day, sample=20).verdict == "not_confirmed"
+    assert tender.audit("A", model=bad_day, tasks=20).verdict == "not_confirmed"
     assert (len(set(asked)), tender.compare().candidates[0].verdict) == (80, "comparable")
 
 
@@ -123,7 +123,7 @@ def test_after_the_award_it_tests_the_delivered_model_and_leaves_the_decision_al
 def test_neither_a_new_name_nor_a_token_audit_shakes_it_off_but_a_recorded_withdrawal_does(tender):
     tender.audit("A", model=knowing(()))
     submit(tender, tender.suite, "A", 199, changes={"model.name": "renamed"}, supersedes="R0002")
-    assert [tender.audit("A", model=knowing(tender.all), sample=size).verdict for size in (3, 30)] == [
+    assert [tender.audit("A", model=knowing(tender.all), tasks=size).verdict for size in (3, 30)] == [
         "inconclusive",
         "passed",
     ]
