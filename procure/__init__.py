@@ -8,10 +8,9 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from procure.catalog.hub_benchmarks import import_suite
-    from procure.catalog.listing import list_suites
-    from procure.catalog.policies import list_policies, load_policy
+    from procure.catalog.policies import load_policy
     from procure.catalog.scaffold import init_suite
-    from procure.catalog.suites import SuiteStatus, load_suite, lock_suite, verify_suite
+    from procure.catalog.suites import load_suite, lock_suite, verify_suite
     from procure.contract.audit import Audit
     from procure.contract.award import Award
     from procure.contract.calls import Answer, Question
@@ -26,7 +25,7 @@ if TYPE_CHECKING:
     from procure.contract.run_output import RunResult, RunStoppedError
     from procure.contract.sample import Usage
     from procure.contract.suite import Suite
-    from procure.contract.tender import Receipt, TenderStatus
+    from procure.contract.tender import Receipt
     from procure.contract.verification import Verification
     from procure.scoring.registry import register_scorer
     from procure.tender.tender import Tender
@@ -39,16 +38,15 @@ if TYPE_CHECKING:
     from procure.workflows.judge import judge
     from procure.workflows.report import Report, report
     from procure.workflows.run import arun, estimate_run, run
-    from procure.workflows.save_check import write_junit, write_markdown, write_request
+    from procure.workflows.save_check import write_request
     from procure.workflows.schemas import schema
     from procure.workflows.verify import verify
 
 _MODULES = {
     "catalog.hub_benchmarks": ("import_suite",),
-    "catalog.listing": ("list_suites",),
-    "catalog.policies": ("list_policies", "load_policy"),
+    "catalog.policies": ("load_policy",),
     "catalog.scaffold": ("init_suite",),
-    "catalog.suites": ("SuiteStatus", "load_suite", "lock_suite", "verify_suite"),
+    "catalog.suites": ("load_suite", "lock_suite", "verify_suite"),
     "contract.audit": ("Audit",),
     "contract.award": ("Award",),
     "contract.calls": ("Question", "Answer"),
@@ -63,7 +61,7 @@ _MODULES = {
     "contract.run_output": ("RunResult", "RunStoppedError"),
     "contract.sample": ("Usage",),
     "contract.suite": ("Suite",),
-    "contract.tender": ("Receipt", "TenderStatus"),
+    "contract.tender": ("Receipt",),
     "contract.verification": ("Verification",),
     "scoring.registry": ("register_scorer",),
     "tender.tender": ("Tender",),
@@ -76,7 +74,7 @@ _MODULES = {
     "workflows.judge": ("judge",),
     "workflows.report": ("Report", "report"),
     "workflows.run": ("run", "arun", "estimate_run"),
-    "workflows.save_check": ("write_junit", "write_markdown", "write_request"),
+    "workflows.save_check": ("write_request",),
     "workflows.schemas": ("schema",),
     "workflows.verify": ("verify",),
 }
@@ -101,9 +99,7 @@ __all__ = [
     "RunStoppedError",
     "Submission",
     "Suite",
-    "SuiteStatus",
     "Tender",
-    "TenderStatus",
     "Usage",
     "Verdict",
     "Verification",
@@ -119,8 +115,6 @@ __all__ = [
     "import_suite",
     "init_suite",
     "judge",
-    "list_policies",
-    "list_suites",
     "load_policy",
     "load_suite",
     "lock_suite",
@@ -130,8 +124,6 @@ __all__ = [
     "schema",
     "verify",
     "verify_suite",
-    "write_junit",
-    "write_markdown",
     "write_request",
 ]
 

@@ -17,8 +17,9 @@ def test_the_wheel_works_away_from_the_checkout(tmp_path):
         wheel.extractall(tmp_path / "site")
         assert {"procure/py.typed", "procure/bundled/report_templates/check.md.j2"} <= set(wheel.namelist())
     program = (
-        "import json, procure; print(json.dumps([procure.__file__, [s.state for s in procure.list_suites()],"
-        " [p.name for p in procure.list_policies()]]))"
+        "import json, procure; from procure.catalog import listing, policies;"
+        " print(json.dumps([procure.__file__, [s.state for s in listing.list_suites()],"
+        " [p.name for p in policies.list_policies()]]))"
     )
     output = subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path / "site")
     file, states, policies = json.loads(output)

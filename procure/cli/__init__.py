@@ -18,16 +18,16 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")
     from procure.cli.app import app
-    from procure.cli.output import BAD_INPUT, NO, complain, note
+    from procure.cli.output import BAD_INPUT, NO, aside, remark
 
     try:
         app(prog_name="procure")
     except ProcureError as error:
-        complain(error)
+        remark("error", [error])
         sys.exit(BAD_INPUT if isinstance(error, InputError) else NO)
     except Exception as error:
         if os.environ.get("PROCURE_DEBUG"):
             raise
         # Python's own exit code, 1, would tell a pipeline that the answer is no. The message could hold a secret.
-        note(f"error: procure failed unexpectedly ({type(error).__name__}). Set PROCURE_DEBUG=1 to see where.")
+        aside(f"error: procure failed unexpectedly ({type(error).__name__}). Set PROCURE_DEBUG=1 to see where.")
         sys.exit(BAD_INPUT)

@@ -1,25 +1,75 @@
-"""The commands, put together."""
+"""Every command, in the order of the help."""
 
 from typing import Annotated
 
 import typer
 
-from procure.cli import audit, check, compare, export, keys, policy, report, run, signing_keys, suite, tender
+from procure.cli import audit, check, compare, export, history, keys, policy, report, run, signing_keys, suite, tender
+from procure.cli.help import group
 
-app = typer.Typer(
-    no_args_is_help=True, pretty_exceptions_enable=False, context_settings={"help_option_names": ["-h", "--help"]}
+_ABOUT = """Check, reproduce and compare AI vendors' benchmark claims. To see it at work, run `procure demo`.
+
+Exit codes: 0 all is well; 1 it worked and the answer is no; 2 bad input or usage.
+"""
+
+app = group(
+    _ABOUT,
+    report.demo,
+    check.check,
+    run.run,
+    compare.compare,
+    report.report,
+    report.verify,
+    audit.audit,
+    run.judge,
+    check.diff,
+    history.history,
+    export.export,
+    check.schema,
 )
-app.add_typer(check.app)
-keys.app.add_typer(signing_keys.app)
-app.add_typer(run.app)
-app.add_typer(compare.app)
-app.add_typer(report.app)
-app.add_typer(audit.app)
-app.add_typer(export.app)
-suite.app.add_typer(export.suite_app)
-app.add_typer(suite.app, name="suite")
-app.add_typer(tender.app, name="tender")
-app.add_typer(policy.app, name="policy")
+app.add_typer(
+    group(
+        "Create, lock and verify benchmark suites.",
+        suite.init,
+        suite.lock,
+        suite.verify,
+        suite.list_,
+        suite.import_,
+        suite.export,
+    ),
+    name="suite",
+)
+app.add_typer(
+    group(
+        "Run a procurement, from locked rules to letters.",
+        tender.init,
+        tender.lock,
+        tender.amend,
+        tender.pack,
+        tender.submit,
+        tender.clarify,
+        tender.rate,
+        tender.verdicts,
+        tender.withdraw,
+        tender.decide,
+        tender.letters,
+        tender.log,
+    ),
+    name="tender",
+)
+app.add_typer(group("See what each policy requires.", policy.list_, policy.show_), name="policy")
+app.add_typer(
+    group(
+        "Keep API keys, signing keys and certificates.",
+        keys.set_,
+        keys.list_,
+        keys.delete,
+        signing_keys.create,
+        signing_keys.certificate,
+        signing_keys.trust,
+    ),
+    name="keys",
+)
 
 
 def _print_version(wanted: bool) -> None:
@@ -36,7 +86,4 @@ def _root(
         bool, typer.Option("--version", callback=_print_version, is_eager=True, help="Print the version.")
     ] = False,
 ) -> None:
-    """Check, reproduce and compare AI vendors' benchmark claims.
-
-    Exit codes: 0 all is well; 1 it worked and the answer is no; 2 bad input or usage.
-    """
+    pass

@@ -7,36 +7,37 @@ from typing import Annotated
 import typer
 
 import procure
-from procure.cli import options
-from procure.cli.output import BAD_INPUT, NO, complain, file_progress, note, say, show, show_json
+from procure.cli import completion, options
+from procure.cli.output import BAD_INPUT, NO, aside, remark, show, show_json, tell
+from procure.cli.progress import file_progress
 from procure.contract.errors import InputError
-from procure.contract.wording import count
-
-app = typer.Typer()
-
-_MOST_ERRORS = 20
 
 
-@app.command(epilog="Example: procure check vendor_results.json --policy strict --suite suites/ours")
 def check(
     files: options.FilesOrTender = None,
-    policy: options.Policy = None,
-    suite: options.Suites = None,
     tender: options.Tender = None,
-    vendor: Annotated[str | None, typer.Option(metavar="NAME", help="With --tender: only this vendor's bid.")] = None,
+    suite: options.Suites = None,
+    policy: options.Policy = None,
     declare: options.Declare = None,
     as_of: options.AsOf = None,
     column: options.Columns = None,
+    vendor: Annotated[str | None, typer.Option(metavar="NAME", help="With --tender: only this vendor's bid.")] = None,
     request: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a form of what is still owed.")] = None,
     junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write JUnit XML.")] = None,
     markdown: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write Markdown.")] = None,
     everything: Annotated[bool, typer.Option("--all", help="List every claim, however many there are.")] = False,
-    as_json: options.Json = False,
     per_task: Annotated[
         bool, typer.Option("--per-task", help="Print JSON with each task's mark and extracted answer.")
     ] = False,
+    as_json: options.Json = False,
 ) -> None:
-    """Say which claims can be compared, why the others cannot, and what to ask for."""
+    """Say which claims can be compared, and what to ask for.
+
+    Exits 1 if a claim is non-comparable, and 2 if an input could not be read.
+
+    Example: procure check vendor_results.json --suite suites/ours --policy strict
+    Example: procure check --tender ours --vendor "Vendor A" --request form.yaml
+    """
     options.require_one_source(files, tender, suite=suite, declare=declare, column=column)
     if vendor and not tender:
         raise InputError("--vendor chooses among a tender's bids", advice="Give --tender too, or leave it out.")
@@ -44,14 +45,13 @@ def check(
         report = procure.Tender(tender).check(vendor=vendor, policy=policy, as_of=as_of)
     else:
         with file_progress() as progress:
-            columns = options.columns_from(column)
             report = procure.check(
                 files or (),
                 policy=policy or "standard",
                 suite=suite,
                 declare=declare,
                 as_of=as_of,
-                columns=columns,
+                columns=options.columns_from(column),
                 progress=progress,
             )
     if as_json or per_task:
@@ -62,50 +62,62 @@ def check(
         from procure.reports.check_terminal import check_screen
 
         show(check_screen(report, everything=everything))
-    _tell_problems(report, everything)
-    if junit:
-        procure.write_junit(report, junit)
-    if markdown:
-        procure.write_markdown(report, markdown)
-    if request:
-        vendors = procure.write_request(report, request)
-        reader = "`procure tender clarify`" if tender else "--declare"
-        note(f"Wrote {request}. Read it back with {reader}." if vendors else f"Wrote {request}: nothing is owed.")
-        if len(vendors) > 1:
-            note(f"It covers {len(vendors):,} vendors or files. To send it out, request one form for each.")
+    remark("note", report.notices)
+    remark("error", report.errors, None if everything else "--all")
+    if junit or markdown or request:
+        _save(report, junit, markdown, request, "`procure tender clarify`" if tender else "--declare")
     raise typer.Exit(BAD_INPUT if report.errors else 0 if report.ok else NO)
 
 
-def _tell_problems(report: "procure.CheckReport", everything: bool) -> None:
-    sys.stdout.flush()
-    for notice in report.notices:
-        note(f"note: {notice}")
-    shown = report.errors if everything else report.errors[:_MOST_ERRORS]
-    for error in shown:
-        complain(error)
-    if len(shown) < len(report.errors):
-        note(f"{count(len(report.errors) - len(shown), 'more error')}; --all lists them.")
+def _save(
+    report: "procure.CheckReport", junit: Path | None, markdown: Path | None, request: Path | None, reader: str
+) -> None:
+    from procure.workflows.save_check import write_junit, write_markdown
+
+    if junit:
+        write_junit(report, junit)
+    if markdown:
+        write_markdown(report, markdown)
+    if request:
+        vendors = procure.write_request(report, request)
+        aside(f"Wrote {request}. Read it back with {reader}." if vendors else f"Wrote {request}: nothing is owed.")
+        if len(vendors) > 1:
+            aside(f"It covers {len(vendors):,} vendors or files. To send it out, request one form for each.")
 
 
-@app.command(epilog="Example: procure diff before.json after.json")
 def diff(
-    a: Annotated[str, typer.Argument(help="A result file, FILE#N for its Nth claim, or a suite.")],
-    b: Annotated[str, typer.Argument(help="Another.")],
-    suite: Annotated[
-        str | None, typer.Option("--suite", metavar="SUITE", help="Scores outputs that have no pass marks.")
+    a: Annotated[str, typer.Argument(metavar="A", help="A result file, FILE#N for its Nth claim, or a suite.")],
+    b: Annotated[str, typer.Argument(metavar="B", help="Another.")],
+    suite: options.Suite = None,
+    column: options.Columns = None,
+    as_json: options.Json = False,
+) -> None:
+    """Show which settings differ and which tasks flipped.
+
+    That tells a changed scorer from a changed model. With --suite, outputs that have no pass marks are scored.
+
+    Example: procure diff before.json after.json
+    """
+    from procure.reports.diff_terminal import diff_screen
+
+    found = procure.diff(a, b, suite=suite, columns=options.columns_from(column))
+    show_json(found) if as_json else show(diff_screen(found))
+
+
+def schema(
+    name: Annotated[
+        str | None,
+        typer.Argument(metavar="NAME", help="Leave it out to list the names.", autocompletion=completion.schemas),
     ] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Show which settings differ and which tasks flipped, so that a changed scorer is told from a changed model."""
-    from procure.reports.diff_terminal import diff_screen
+    """Print the JSON Schema of a file format.
 
-    found = procure.diff(a, b, suite=suite)
-    show_json(found.model_dump(mode="json")) if as_json else show(diff_screen(found))
-
-
-@app.command(epilog="Example: procure schema submission")
-def schema(name: Annotated[str | None, typer.Argument(help="Leave it out to list the names.")] = None) -> None:
-    """Print the JSON Schema of a file format."""
+    Example: procure schema submission
+    """
     from procure.workflows.schemas import SCHEMAS
 
-    show_json(procure.schema(name)) if name else say(*SCHEMAS)
+    if name:
+        show_json(procure.schema(name))
+    else:
+        tell({"format": "procure.schemas/1", "schemas": list(SCHEMAS)}, as_json, *SCHEMAS)

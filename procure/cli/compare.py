@@ -4,12 +4,9 @@ import typer
 
 import procure
 from procure.cli import options
-from procure.cli.output import BAD_INPUT, note, show, show_json
-
-app = typer.Typer()
+from procure.cli.output import BAD_INPUT, remark, show, show_json
 
 
-@app.command(epilog="Example: procure compare bids/*.json --suite suites/ours --award award.yaml")
 def compare(
     files: options.FilesOrTender = None,
     tender: options.Tender = None,
@@ -22,7 +19,13 @@ def compare(
     column: options.Columns = None,
     as_json: options.Json = False,
 ) -> None:
-    """Compare the comparable bids and recommend an award, with how sure it is."""
+    """Recommend an award, and say how sure that is.
+
+    Exits 0 even if bids are left out, and 2 if an input could not be read.
+
+    Example: procure compare bids/*.json --suite suites/ours --award award.yaml
+    Example: procure compare --tender ours
+    """
     from procure.reports.decision_terminal import decision_screen
 
     options.require_one_source(files, tender, suite=suite, award=award, ratings=ratings, declare=declare, column=column)
@@ -40,7 +43,6 @@ def compare(
             as_of=as_of,
             columns=columns,
         )
-    show_json(decision.to_json()) if as_json else show(decision_screen(decision))
-    for problem in decision.unread:
-        note(f"error: {problem}")
+    show_json(decision) if as_json else show(decision_screen(decision))
+    remark("error", decision.unread)
     raise typer.Exit(BAD_INPUT if decision.unread else 0)

@@ -4,24 +4,27 @@ from typing import Annotated
 
 import typer
 
+import procure
 from procure.cli import options
 from procure.cli.output import say, show, show_json
 
-app = typer.Typer()
 
-
-@app.command(epilog="Example: procure history --suite ticket-routing")
 def history(
-    model: Annotated[str | None, typer.Option(metavar="TEXT", help="Only models whose name contains this.")] = None,
-    suite: Annotated[str | None, typer.Option(metavar="TEXT", help="Only suites whose name contains this.")] = None,
+    model: Annotated[
+        str | None, typer.Option(metavar="PROVIDER/MODEL", help="Only this model; a part of its name will do.")
+    ] = None,
+    suite: Annotated[
+        str | None, typer.Option("--suite", metavar="SUITE", help="Only this suite; a part of its name will do.")
+    ] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Show score and cost per success over time, for every run that was started here."""
-    from procure.workflows import history as workflow
+    """List your runs, with score and cost per success.
 
-    runs = workflow.history(model=model, suite=suite)
+    Example: procure history --suite ticket-routing
+    """
+    runs = procure.history(model=model, suite=suite)
     if as_json:
-        show_json({"format": "procure.history/1", "runs": [run.model_dump(mode="json") for run in runs]})
+        show_json({"format": "procure.history/1", "runs": runs})
     elif runs:
         from procure.reports.history_terminal import history_screen
 

@@ -5,47 +5,69 @@ from typing import Annotated
 
 import typer
 
-from procure.cli import options
-from procure.cli.output import say, show, show_json
+from procure.cli import completion, options
+from procure.cli.output import show, show_json, tell
 from procure.contract.errors import InputError
 
-app = typer.Typer(help="Keep API keys in the operating system's keyring.", no_args_is_help=True)
+Provider = Annotated[
+    str,
+    typer.Argument(metavar="PROVIDER", help="As `procure keys list` names it.", autocompletion=completion.providers),
+]
 
-Provider = Annotated[str, typer.Argument(help="As `procure keys list` names it.")]
 
+def set_(
+    provider: Provider,
+    # Taken only so that a key typed as an argument is refused without being repeated.
+    typed: Annotated[list[str] | None, typer.Argument(hidden=True)] = None,
+    as_json: options.Json = False,
+) -> None:
+    """Store an API key in the system's keyring.
 
-# Extra arguments are let through so that a key typed as one is refused without being repeated.
-@app.command("set", epilog="Example: procure keys set openai", context_settings={"allow_extra_args": True})
-def set_(provider: Provider, context: typer.Context) -> None:
-    """Store a key. It is asked for, or read from standard input, so that it stays out of the shell's history."""
+    It is asked for, or read from standard input, so that it stays out of the shell's history.
+
+    Example: procure keys set openai
+    """
     from procure.providers.registry import key_variables
     from procure.workflows.keys import set_key
 
     variables = key_variables(provider)
-    if context.args:
+    if typed:
         raise InputError("a key is never given as an argument", advice="Leave it out, and you will be asked for it.")
-    key = typer.prompt("Key", hide_input=True, err=True) if sys.stdin.isatty() else sys.stdin.readline()
-    set_key(provider, key.removeprefix("\ufeff"))
-    say(f"Stored the key for {provider}. If {' or '.join(variables)} is set, that is used instead.")
+    set_key(provider, typer.prompt("Key", hide_input=True, err=True) if sys.stdin.isatty() else sys.stdin.readline())
+    said = f"Stored the key for {provider}. If {' or '.join(variables)} is set, that is used instead."
+    tell(_change(provider, "stored"), as_json, said)
 
 
-@app.command("list", epilog="Example: procure keys list")
 def list_(as_json: options.Json = False) -> None:
-    """Show where each provider's key is found. The keys themselves are never shown."""
+    """Show where each provider's API key is found.
+
+    The keys themselves are never shown.
+
+    Example: procure keys list
+    """
     from procure.reports.terminal import table
     from procure.workflows.keys import list_keys
 
     keys = list_keys()
     if as_json:
-        show_json({"keys": [key.model_dump(mode="json") for key in keys]})
+        show_json({"format": "procure.keys/1", "keys": keys})
     else:
         rows = [[key.provider, key.found_in or "no key", ", ".join(key.variables)] for key in keys]
         show([table(["Provider", "Found in", "Variables"], rows)])
 
 
-@app.command(epilog="Example: procure keys delete openai")
-def delete(provider: Provider) -> None:
-    """Remove a key from the keyring."""
+def delete(provider: Provider, as_json: options.Json = False) -> None:
+    """Remove an API key from the keyring.
+
+    Example: procure keys delete openai
+    """
     from procure.workflows.keys import delete_key
 
-    say(f"Removed the key for {provider}." if delete_key(provider) else f"The keyring has no key for {provider}.")
+    if delete_key(provider):
+        tell(_change(provider, "removed"), as_json, f"Removed the key for {provider}.")
+    else:
+        tell(_change(provider, "none"), as_json, f"The keyring has no key for {provider}.")
+
+
+def _change(provider: str, change: str) -> dict[str, str]:
+    return {"format": "procure.key-change/1", "provider": provider, "change": change}

@@ -1,9 +1,8 @@
-"""Results go to stdout; errors, notes and progress to stderr."""
+"""Results go to stdout; errors, warnings, notes and progress to stderr."""
 
 import sys
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
-from typing import TYPE_CHECKING, Any
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, Literal
 
 from procure.files.writing import json_text
 from procure.reports.text import one_line
@@ -13,7 +12,7 @@ if TYPE_CHECKING:
 
 NO = 1
 BAD_INPUT = 2
-_FILES_WORTH_A_BAR = 200
+_MOST_LISTED = 20
 
 
 def show(parts: "Iterable[RenderableType]") -> None:
@@ -32,33 +31,28 @@ def say(*lines: str) -> None:
 
 
 def show_json(value: Any) -> None:
-    print(json_text(value))
+    """Takes records, paths and dates too, at any depth."""
+    from pydantic_core import to_jsonable_python
+
+    print(json_text(to_jsonable_python(value)))
 
 
-def note(text: str) -> None:
+def tell(value: Any, as_json: bool, *lines: str) -> None:
+    """The result as JSON, or else the lines."""
+    show_json(value) if as_json else say(*lines)
+
+
+def aside(text: str) -> None:
+    sys.stdout.flush()  # so that the two streams stay in order in one log
     print(one_line(text), file=sys.stderr)
 
 
-def complain(error: Exception) -> None:
-    note(f"error: {error}")
-
-
-@contextmanager
-def file_progress() -> Iterator[Callable[[int, int], None]]:
-    """A bar that appears only on a terminal, and only when there are many files."""
-    with ExitStack() as stack:
-        bars: list[Any] = []
-
-        def update(done: int, total: int) -> None:
-            if total < _FILES_WORTH_A_BAR or not sys.stderr.isatty():
-                return
-            if not bars:
-                from rich.console import Console
-                from rich.progress import MofNCompleteColumn, Progress
-
-                columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-                bar = stack.enter_context(Progress(*columns, console=Console(stderr=True), transient=True))
-                bars.extend((bar, bar.add_task("Reading", total=total)))
-            bars[0].update(bars[1], completed=done, total=total, description="Reading" if done < total else "Checking")
-
-        yield update
+def remark(
+    label: Literal["note", "warning", "error", "left out"], texts: Sequence[object], rest_in: str | None = None
+) -> None:
+    """With `rest_in`, the option that lists them all, a long list is cut short."""
+    shown = texts[:_MOST_LISTED] if rest_in else texts
+    for text in shown:
+        aside(f"{label}: {text}")
+    if len(shown) < len(texts):
+        aside(f"{label}: {len(texts) - len(shown):,} more; {rest_in} lists them.")

@@ -5,31 +5,41 @@ from typing import Annotated
 import typer
 
 import procure
-from procure.cli import options
+from procure.cli import completion, options
 from procure.cli.output import show, show_json
 
-app = typer.Typer(help="See what each policy requires.", no_args_is_help=True)
 
-
-@app.command("list", epilog="Example: procure policy list")
 def list_(as_json: options.Json = False) -> None:
-    """List the bundled policies and those under ./policies."""
+    """List the bundled policies and those under ./policies.
+
+    Example: procure policy list
+    """
+    from procure.catalog.policies import list_policies
     from procure.reports.terminal import table
 
-    policies = procure.list_policies()
+    policies = list_policies()
     if as_json:
-        show_json({"policies": [policy.model_dump(mode="json") for policy in policies]})
+        show_json({"format": "procure.policies/1", "policies": policies})
     else:
         rows = [[policy.name, str(len(policy.require)), policy.description] for policy in policies]
         show([table(["Policy", "Fields", "Description"], rows, numeric=(1,))])
 
 
-@app.command("show", epilog="Example: procure policy show strict")
 def show_(
-    policy: Annotated[str, typer.Argument(metavar="NAME|FILE", help="minimal, standard, strict, or your own.")],
+    policy: Annotated[
+        str,
+        typer.Argument(
+            metavar="NAME|FILE", help="minimal, standard, strict, or your own.", autocompletion=completion.policies
+        ),
+    ],
     as_json: options.Json = False,
 ) -> None:
-    """Print a policy in full, with everything that it inherits. The output is itself a policy file."""
+    """Print a policy in full, with everything that it inherits.
+
+    The output is itself a policy file.
+
+    Example: procure policy show strict
+    """
     from procure.files.yaml_text import dump_yaml
 
     data = procure.load_policy(policy).model_dump(mode="json", exclude_none=True)

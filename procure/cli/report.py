@@ -4,19 +4,20 @@ import sys
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, TypeVar
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
 import procure
 from procure.cli import options
-from procure.cli.output import NO, note, say, show, show_json
+from procure.cli.output import NO, remark, say, show, show_json, tell
 
-app = typer.Typer()
+if TYPE_CHECKING:
+    from procure.workflows.press import PressOptions
+
 Signed = TypeVar("Signed")
 
 
-@app.command(epilog="Example: procure report bids/*.json --suite suites/ours -o report --key ours.p12")
 def report(
     output: options.OutputFolder,
     files: options.FilesOrTender = None,
@@ -31,8 +32,8 @@ def report(
     key: options.Key = None,
     unsigned: options.Unsigned = False,
     timestamp_url: options.TimestampUrl = None,
-    title: Annotated[str | None, typer.Option(metavar="TEXT", help="What is being bought.")] = None,
-    buyer: Annotated[str | None, typer.Option(metavar="NAME", help="The buying organisation.")] = None,
+    title: options.Title = None,
+    buyer: options.Buyer = None,
     decider: Annotated[str | None, typer.Option(metavar="TEXT", help="The name and role of who decides.")] = None,
     paper: options.Paper = "a4",
     logo: options.Logo = None,
@@ -41,70 +42,82 @@ def report(
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace a signed report in that folder.")] = False,
     as_json: options.Json = False,
 ) -> None:
-    """Write the decision as a signed PDF, workbook, web page and JSON, with its evidence."""
+    """Write the decision as a signed PDF and workbook.
+
+    With them come a web page, the JSON and the evidence. It signs with --key, or else the key from
+    `procure keys create`.
+
+    Example: procure report bids/*.json --suite suites/ours -o report --key ours.p12
+    Example: procure report --tender ours -o draft --unsigned
+    """
     fixed = {"suite": suite, "award": award, "ratings": ratings, "declare": declare, "column": column}
     options.require_one_source(files, tender, **fixed, title=title, buyer=buyer, decider=decider)
-    shared: dict[str, Any] = {
-        "key": key,
-        "unsigned": unsigned,
-        "timestamp_url": timestamp_url,
-        "paper": paper,
-        "logo": logo,
-    }
-    shared |= {"templates": templates, "as_of": as_of, "pdf": not no_pdf, "overwrite": overwrite, "output": output}
+    press: PressOptions = {"key": key, "unsigned": unsigned, "timestamp_url": timestamp_url}
+    press |= {"paper": paper, "logo": logo, "templates": templates}
     if tender:
-        written = with_password(partial(procure.Tender(tender).report, policy=policy, **shared))
+        write = partial(procure.Tender(tender).report, policy=policy)
     else:
-        shared |= {
-            "suite": suite,
-            "policy": policy or "standard",
-            "award": award,
-            "ratings": ratings,
-            "declare": declare,
-        }
-        shared |= {"columns": options.columns_from(column), "title": title, "buyer": buyer, "decider": decider}
-        written = with_password(partial(procure.report, files or (), **shared))
-    if as_json:
-        recommendation = written.decision.recommendation.model_dump(mode="json")
-        show_json(
-            {"files": [str(file) for file in written.files], "signer": written.signer, "recommendation": recommendation}
+        write = partial(
+            procure.report,
+            files or (),
+            suite=suite,
+            policy=policy or "standard",
+            award=award,
+            ratings=ratings,
+            declare=declare,
+            columns=options.columns_from(column),
+            title=title,
+            buyer=buyer,
+            decider=decider,
         )
-    else:
-        say(written.decision.recommendation.headline, *_written(written))
-    for notice in written.notices:
-        note(f"warning: {notice}")
+    written = with_password(partial(write, output=output, as_of=as_of, pdf=not no_pdf, overwrite=overwrite, **press))
+    tell(written.to_json(), as_json, *_written(written))
+    remark("warning", written.notices)
 
 
-@app.command(epilog="Example: procure verify report --trust buyer.pem")
 def verify(
     path: Annotated[Path, typer.Argument(metavar="FILE|DIR", help="A report's folder, or any one of its files.")],
     trust: Annotated[
-        list[Path] | None, typer.Option(metavar="CERT.pem", help="A certificate that you trust. May be repeated.")
+        list[Path] | None, typer.Option(metavar="CERTIFICATE", help="A certificate that you trust. May be repeated.")
     ] = None,
     as_json: options.Json = False,
 ) -> None:
-    """Check that a report is unchanged, from a signer you trust, and supported by its evidence."""
+    """Check a report's signatures, and derive it again.
+
+    Exits 0 only if it is unchanged, from a signer you trust, and supported by its evidence.
+
+    Example: procure verify report --trust buyer.pem
+    """
     from procure.reports.verification_terminal import verification_screen
 
     found = procure.verify(path, trust=trust or ())
-    show_json(found.model_dump(mode="json")) if as_json else show(verification_screen(found))
+    show_json(found) if as_json else show(verification_screen(found))
     raise typer.Exit(0 if found.ok else NO)
 
 
-@app.command(epilog="Example: procure demo -o procure-demo")
-def demo(output: options.OutputFolder = Path("procure-demo"), no_pdf: options.NoPdf = False) -> None:
-    """Check and compare the bundled examples, then write and verify a report with a throwaway key."""
+def demo(
+    output: options.OutputFolder = Path("procure-demo"), no_pdf: options.NoPdf = False, as_json: options.Json = False
+) -> None:
+    """Go from the bundled examples to a verified report.
+
+    It is signed with a throwaway key, and nothing is sent anywhere.
+
+    Example: procure demo -o procure-demo
+    """
     from procure.reports.check_terminal import check_screen
     from procure.reports.verification_terminal import verification_screen
     from procure.workflows.demo import demo as run_demo
 
     done = run_demo(output, pdf=not no_pdf)
-    say("1. procure check examples/*.json --suite ticket-routing --policy strict", "")
-    show(check_screen(done.checked))
-    say("", "2. procure report", "", done.report.decision.recommendation.headline, *_written(done.report))
-    say("", f"3. procure verify {done.report.files[0].parent} --trust {done.certificate}", "")
-    show(verification_screen(done.verification))
-    say("", f"Open {done.report.files[0]}.")
+    if as_json:
+        show_json(done.to_json())
+    else:
+        say("1. procure check examples/*.json --suite ticket-routing --policy strict", "")
+        show(check_screen(done.checked))
+        say("", "2. procure report", "", *_written(done.report))
+        say("", f"3. procure verify {done.report.folder} --trust {done.certificate}", "")
+        show(verification_screen(done.verification))
+        say("", f"Open {done.report.files[0]}.")
     raise typer.Exit(0 if done.verification.ok else NO)
 
 
@@ -123,6 +136,7 @@ def with_password(sign: Callable[..., Signed]) -> Signed:
 def _written(written: "procure.Report") -> list[str]:
     state = f"Signed by {written.signer}" if written.signer else "An unsigned draft"
     return [
-        f"{state}, in {written.files[0].parent}: {', '.join(file.name for file in written.files)}.",
+        written.decision.recommendation.headline,
+        f"{state}, in {written.folder}: {', '.join(file.name for file in written.files)}.",
         "Keep evidence.zip confidential: it holds the answers and every bid.",
     ]

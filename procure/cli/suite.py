@@ -1,35 +1,42 @@
-"""suite init, lock, verify and list."""
+"""The commands of a suite."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 import procure
 from procure.cli import options
-from procure.cli.output import NO, note, say, show, show_json
+from procure.cli.export import tell_export
+from procure.cli.output import NO, remark, show, show_json, tell
 from procure.contract.power import power_sentence
 from procure.contract.wording import count, some
 
-app = typer.Typer(help="Create, lock and verify benchmark suites.", no_args_is_help=True)
+if TYPE_CHECKING:
+    from procure.catalog.scaffold import NewSuite
+    from procure.catalog.suites import SuiteStatus
+
+NotMeasured = Annotated[
+    list[str] | None, typer.Option(metavar="TEXT", help="What a score does not tell you. May be repeated.")
+]
 
 
-@app.command(epilog="Example: procure suite init suites/ours --tasks tasks.xlsx --column input=Question")
 def init(
-    folder: Annotated[Path, typer.Argument(help="The new suite's folder; its name becomes the suite's.")],
-    tasks: Annotated[
-        Path | None, typer.Option("--tasks", "--from", metavar="FILE", help="Your tasks: CSV, Excel or JSONL.")
-    ] = None,
+    folder: Annotated[
+        Path, typer.Argument(metavar="DIR", help="The new suite's folder; its name becomes the suite's.")
+    ],
+    tasks: Annotated[Path | None, typer.Option(metavar="FILE", help="Your tasks: CSV, Excel or JSONL.")] = None,
     column: options.Columns = None,
     sheet: Annotated[str | None, typer.Option(metavar="NAME", help="The workbook's sheet.")] = None,
     scorer: Annotated[str | None, typer.Option(metavar="NAME", help="Chosen from the targets if not given.")] = None,
     measures: Annotated[str | None, typer.Option(metavar="TEXT", help="What a score on this suite tells you.")] = None,
-    not_measured: Annotated[
-        list[str] | None, typer.Option(metavar="TEXT", help="What it does not. May be repeated.")
-    ] = None,
+    not_measured: NotMeasured = None,
     as_json: options.Json = False,
 ) -> None:
-    """Start a suite, from your own tasks or from two examples."""
+    """Start a suite, from your own tasks or from two examples.
+
+    Example: procure suite init suites/ours --tasks tasks.xlsx --column input=Question
+    """
     new = procure.init_suite(
         folder,
         tasks=tasks,
@@ -39,66 +46,112 @@ def init(
         measures=measures,
         not_measured=not_measured or (),
     )
-    if as_json:
-        return show_json(new.model_dump(mode="json"))
-    say(
-        f"Created {new.folder} with {count(new.tasks, 'task')} and the {new.scorer} scorer.",
-        f"Next: {f'fill in {some(new.to_do)}' if new.to_do else 'review the settings'} in {folder / 'suite.yaml'},"
-        f" then run: procure suite lock {folder}",
-    )
-    if new.not_sent:
-        note(f"note: kept as metadata, and not shown to the model: {some(new.not_sent, 10)}.")
-    return None
+    _tell_new(new, as_json)
 
 
-@app.command(epilog="Example: procure suite lock suites/ours")
 def lock(suite: options.SuiteArgument, as_json: options.Json = False) -> None:
-    """Fix a suite's tasks and settings under one digest."""
+    """Fix a suite's tasks and settings under one digest.
+
+    Example: procure suite lock suites/ours
+    """
     status = procure.lock_suite(suite)
-    show_json(status.model_dump(mode="json")) if as_json else say(*_described(status, "is locked"))
-    for caution in status.cautions:
-        note(f"warning: {caution}")
+    tell(status, as_json, *_described(status, "is locked"))
+    remark("warning", status.cautions)
 
 
-@app.command(epilog="Example: procure suite verify suites/ours")
 def verify(suite: options.SuiteArgument, as_json: options.Json = False) -> None:
-    """Check a suite against its lock, and name whatever has changed."""
+    """Check a suite against its lock, and name what changed.
+
+    Exits 1 if the lock is broken.
+
+    Example: procure suite verify suites/ours
+    """
     status = procure.verify_suite(suite)
-    if as_json:
-        show_json(status.model_dump(mode="json"))
-    elif status.intact:
-        say(*_described(status, "matches its lock"))
-    else:
-        say(f"The lock of {status.name} {status.version} is broken: {count(len(status.changes), 'change')}.")
-        say(*(f"- {change.description}" for change in status.changes))
-        say("Undo the changes, or give the suite a new version and lock it again.")
-    raise typer.Exit(0 if status.intact else NO)
+    if status.intact:
+        tell(status, as_json, *_described(status, "matches its lock"))
+        return
+    tell(
+        status,
+        as_json,
+        f"The lock of {status.name} {status.version} is broken: {count(len(status.changes), 'change')}.",
+        *(f"- {change.description}" for change in status.changes),
+        "Undo the changes, or give the suite a new version and lock it again.",
+    )
+    raise typer.Exit(NO)
 
 
-@app.command("list", epilog="Example: procure suite list")
 def list_(as_json: options.Json = False) -> None:
-    """List the suites under ./suites and the bundled ones."""
+    """List the suites under ./suites and the bundled ones.
+
+    Example: procure suite list
+    """
+    from procure.catalog.listing import list_suites
     from procure.reports.terminal import table
 
-    suites = procure.list_suites()
+    suites = list_suites()
     rows = [
         [
-            s.name,
-            s.version or "",
-            "" if s.tasks is None else f"{s.tasks:,}",
-            s.state,
-            "bundled" if s.bundled else s.folder,
-            s.about,
+            suite.name,
+            suite.version or "",
+            "" if suite.tasks is None else f"{suite.tasks:,}",
+            suite.state,
+            "bundled" if suite.bundled else suite.folder,
+            suite.about,
         ]
-        for s in suites
+        for suite in suites
     ]
     if as_json:
-        show_json({"suites": [entry.model_dump(mode="json") for entry in suites]})
+        show_json({"format": "procure.suites/1", "suites": suites})
     else:
         show([table(["Suite", "Version", "Tasks", "State", "Where", "Measures"], rows, numeric=(2,))])
 
 
-def _described(status: "procure.SuiteStatus", state: str) -> list[str]:
+def import_(
+    definition: Annotated[Path, typer.Argument(metavar="EVAL.YAML", help="A Hugging Face benchmark's definition.")],
+    data: Annotated[Path, typer.Option(metavar="FILE", help="Its data: JSONL, JSON, CSV or Excel.")],
+    output: options.OutputFolder,
+    task: Annotated[str | None, typer.Option(metavar="ID", help="Which task, if it defines several.")] = None,
+    not_measured: NotMeasured = None,
+    as_json: options.Json = False,
+) -> None:
+    """Start a suite from a Hugging Face benchmark.
+
+    It names what cannot be carried over.
+
+    Example: procure suite import eval.yaml --data test.jsonl -o suites/theirs
+    """
+    new = procure.import_suite(definition, output, data=data, task=task, not_measured=not_measured or ())
+    _tell_new(new, as_json, "Not carried over:", *(f"- {loss}" for loss in new.not_carried_over))
+
+
+def export(
+    suite: options.SuiteArgument,
+    to: Annotated[Literal["inspect", "lm-eval"], typer.Option(metavar="inspect|lm-eval", help="The harness.")],
+    output: options.OutputFolder,
+    hidden: Annotated[bool, typer.Option("--hidden", help="Include the hidden tasks, for a run of your own.")] = False,
+    as_json: options.Json = False,
+) -> None:
+    """Write a suite as a task that another harness runs.
+
+    Example: procure suite export suites/ours --to inspect -o inspect-task
+    """
+    tell_export(procure.export_suite(suite, to=to, output=output, hidden=hidden), "task", as_json)
+
+
+def _tell_new(new: "NewSuite", as_json: bool, *details: str) -> None:
+    first_step = f"fill in {some(new.to_do)}" if new.to_do else "review the settings"
+    tell(
+        new,
+        as_json,
+        f"Created {new.folder} with {count(new.tasks, 'task')} and the {new.scorer} scorer.",
+        *details,
+        f"Next: {first_step} in {Path(new.folder, 'suite.yaml')}, then run: procure suite lock {new.folder}",
+    )
+    if new.not_sent:
+        remark("note", [f"kept as metadata, and not shown to the model: {some(new.not_sent, 10)}."])
+
+
+def _described(status: "SuiteStatus", state: str) -> list[str]:
     hidden = f", {status.hidden_tasks:,} of them hidden" if status.hidden_tasks else ""
     return [
         f"{status.name} {status.version} {state}: {count(status.tasks, 'task')}{hidden}.",

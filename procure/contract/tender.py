@@ -104,6 +104,7 @@ class TenderLock(Record):
 
 
 class TenderStatus(Record):
+    format: Literal["procure.tender-status/1"] = "procure.tender-status/1"
     digest: str
     amendment: int
     changes: tuple[str, ...]

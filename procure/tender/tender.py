@@ -46,12 +46,13 @@ class Tender:
         cls,
         folder: PathLike,
         *,
-        suites: Sequence[PathLike] = (),
+        suite: PathLike | Sequence[PathLike] | None = None,
         title: str | None = None,
         buyer: str | None = None,
         hide: float | str | None = None,
     ) -> "Tender":
         """Writes `tender.yaml` and copies the suites in. `hide` is the share of their tasks to hide at random."""
+        suites = [suite] if isinstance(suite, str | os.PathLike) else suite or ()
         init_tender(Path(folder), suites, title, buyer, hide)
         return cls(folder)
 

@@ -3,6 +3,7 @@
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from procure.contract.checked import CheckReport
 from procure.contract.errors import InputError
@@ -26,6 +27,15 @@ class Demo:
     report: Report
     certificate: Path
     verification: Verification
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "format": "procure.demo/1",
+            "check": self.checked.to_json(),
+            "report": self.report.to_json(),
+            "certificate": str(self.certificate),
+            "verification": self.verification.model_dump(mode="json"),
+        }
 
 
 def demo(folder: str | os.PathLike[str], *, pdf: bool = True) -> Demo:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Mapping
 from datetime import date
 from pathlib import Path
 
@@ -15,16 +16,23 @@ from procure.contract.diff import Diff
 from procure.contract.errors import InputError
 from procure.contract.filed import FiledClaim
 from procure.contract.suite import Suite
+from procure.contract.wording import count
 from procure.formats.reading import ResultLike, read_results
 from procure.workflows.records import with_buyer_records
 
 
-def diff(a: ResultLike | Suite, b: ResultLike | Suite, *, suite: SuiteLike | None = None) -> Diff:
+def diff(
+    a: ResultLike | Suite,
+    b: ResultLike | Suite,
+    *,
+    suite: SuiteLike | None = None,
+    columns: Mapping[str, str] | None = None,
+) -> Diff:
     """Compares two claims, or a claim and a suite. `results.json#2` is the second claim of a file.
 
     `suite` scores outputs that come without pass marks, and matches a harness's samples to its tasks.
     """
-    first, second = _side(a), _side(b)
+    first, second = _side(a, columns), _side(b, columns)
     names = _name(first), _name(second)
     if isinstance(first, FiledClaim) and isinstance(second, FiledClaim):
         locked = None if suite is None else load_suite(suite)
@@ -42,27 +50,29 @@ def _checked(filed: FiledClaim, suite: Suite | None) -> CheckedClaim:
     return check_claims(with_buyer_records([(filed, suite)]), load_policy("minimal"), date.max)[0]
 
 
-def _side(item: ResultLike | Suite) -> FiledClaim | Suite:
+def _side(item: ResultLike | Suite, columns: Mapping[str, str] | None) -> FiledClaim | Suite:
     if isinstance(item, Suite):
         return item
-    return load_suite(item) if isinstance(item, str | os.PathLike) and _is_suite(Path(item)) else one_claim(item)
+    if isinstance(item, str | os.PathLike) and _is_suite(Path(item)):
+        return load_suite(item)
+    return one_claim(item, columns)
 
 
-def one_claim(item: ResultLike) -> FiledClaim:
+def one_claim(item: ResultLike, columns: Mapping[str, str] | None = None) -> FiledClaim:
     """The only claim of a file, or the Nth of `FILE#N`."""
     number = None
     if isinstance(item, str | os.PathLike):
         path = Path(item)
         if not os.path.lexists(path) and (numbered := re.fullmatch(r"(.+)#(\d{1,9})", str(path))):
             item, number = numbered[1], int(numbered[2])
-    reading = read_results(item)
+    reading = read_results(item, columns=columns)
     if reading.errors:
         raise reading.errors[0]
     claims, file = reading.claims, reading.claims[0].source.path
     if (number is None and len(claims) > 1) or not 1 <= (1 if number is None else number) <= len(claims):
         listing = "; ".join(f"#{n} {_subject(filed)}" for n, filed in enumerate(claims[:8], 1))
         raise InputError(
-            f"holds {len(claims):,} claim{'s' * (len(claims) > 1)}",
+            f"holds {count(len(claims), 'claim')}",
             file=file,
             advice=f"Choose one as FILE#N: {listing}.",
         )

@@ -26,6 +26,7 @@ _HARNESSES = {"inspect": write_inspect_task, "lm-eval": write_lm_eval_task}
 class Export(Record):
     """What `export` and `export_suite` wrote."""
 
+    format: Literal["procure.export/1"] = "procure.export/1"
     folder: str
     files: tuple[str, ...]
     """Relative to the folder."""
@@ -42,7 +43,7 @@ class Export(Record):
 
 def export(
     results: Results,
-    folder: str | os.PathLike[str],
+    output: str | os.PathLike[str],
     *,
     to: Literal["eee", "hf"],
     dataset: str | None = None,
@@ -65,16 +66,16 @@ def export(
         raise InputError(f"no claim can be written. {written.left_out[0]}")
     written.notes[:0] = reading.notices
     # A record is named for its claims, so only an earlier export of the same claims is replaced.
-    return _saved(written, Path(folder), replace=to == "eee", errors=tuple(map(str, reading.errors)))
+    return _saved(written, Path(output), replace=to == "eee", errors=tuple(map(str, reading.errors)))
 
 
 def export_suite(
-    suite: SuiteLike, folder: str | os.PathLike[str], *, to: Literal["inspect", "lm-eval"], hidden: bool = False
+    suite: SuiteLike, output: str | os.PathLike[str], *, to: Literal["inspect", "lm-eval"], hidden: bool = False
 ) -> Export:
     """Writes a task that the harness runs as it is. It holds the answers; `hidden` adds the hidden tasks too."""
     _require_known(to, list(_HARNESSES))
     written = _HARNESSES[to](HarnessTask(load_suite(suite), with_hidden=hidden))
-    return _saved(written, Path(folder), replace=False, errors=())
+    return _saved(written, Path(output), replace=False, errors=())
 
 
 def _require_known(name: str, known: list[str]) -> None:

@@ -14,7 +14,7 @@ class KeyStatus(Record):
 
 def set_key(provider: str, key: str) -> None:
     """Raises InputError, naming the variable to use instead, on a machine with no keyring."""
-    keys.store_key(key_variables(provider), key)
+    keys.store_key(key_variables(provider), key.removeprefix("\ufeff"))  # as PowerShell pipes it
 
 
 def delete_key(provider: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
-from typing import Unpack
+from typing import Any, Unpack
 
 from procure.analysis.decide import decide
 from procure.catalog.policies import DEFAULT_POLICY, PolicyLike
@@ -38,6 +38,20 @@ class Report:
     signer: str | None
     """None for a draft."""
     notices: tuple[str, ...]
+
+    @property
+    def folder(self) -> Path:
+        return self.files[0].parent
+
+    def to_json(self) -> dict[str, Any]:
+        """What `procure report --json` prints."""
+        return {
+            "format": "procure.report/1",
+            "files": [str(file) for file in self.files],
+            "signer": self.signer,
+            "recommendation": self.decision.recommendation.model_dump(mode="json"),
+            "warnings": list(self.notices),
+        }
 
 
 def report(

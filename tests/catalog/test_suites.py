@@ -6,6 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import procure
+from procure.catalog.listing import list_suites
 from tests.support.builders import (
     AS_OF,
     REMOVE,
@@ -149,4 +150,4 @@ def test_check_finds_the_suite_by_digest_or_from_the_policy(suite, suite_folder,
     write_suite(tmp_path / "suites/any", tasks=sum_tasks(3))
     with pytest.raises(procure.LockError):
         procure.check(bid, as_of=AS_OF)
-    assert {(s.name, s.state) for s in procure.list_suites()} >= {("sums", "broken"), ("ticket-routing", "locked")}
+    assert {(s.name, s.state) for s in list_suites()} >= {("sums", "broken"), ("ticket-routing", "locked")}

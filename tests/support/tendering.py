@@ -16,7 +16,7 @@ def edit_rules(tender, old, new):
 
 def locked_tender(folder, suite_folder, *edits, hide=None):
     """Under the standard policy, where a run's date never blocks, so that today's date plays no part."""
-    tender = procure.Tender.init(folder, suites=[suite_folder], title="A test", buyer="Example Agency", hide=hide)
+    tender = procure.Tender.init(folder, suite=suite_folder, title="A test", buyer="Example Agency", hide=hide)
     for old, new in (("policy: strict", "policy: standard"), *edits):
         edit_rules(tender, old, new)
     tender.lock()
