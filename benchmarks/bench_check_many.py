@@ -4,31 +4,20 @@ Usage: python -m benchmarks.bench_check_many [FILES]
 """
 
 import json
-import os
 import random
-import subprocess
 import sys
 import tempfile
-import time
 import uuid
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-ROOT = Path(__file__).resolve().parents[1]
+from benchmarks.measuring import PEERS, PROCURE, conclude, measure, medians
+
 FILES = 23_000
 RESULTS_PER_FILE = 10
 COLLECTIONS = 4
 """Each collection is one reporter's. A model is in two of them, so that divergence is worked out for every claim."""
 ROUNDS = 3
-
-
-class Cost(NamedTuple):
-    cpu: float
-    wall: float
-    megabytes: float
-
-    def __str__(self) -> str:
-        return f"{self.wall:5.1f} s wall {self.cpu:5.1f} s CPU {self.megabytes:5.0f} MB"
 
 
 def record(number: int, chance: random.Random) -> dict[str, Any]:
@@ -83,36 +72,21 @@ def write_records(folder: Path, numbers: range) -> None:
         path.write_text(json.dumps(content, indent=2))
 
 
-def measure(command: list[str | Path], folder: Path, expected_exit: int) -> Cost:
-    """The whole process, as the kernel counts it."""
-    with (folder / "output.txt").open("w") as output:
-        start = time.perf_counter()
-        process = subprocess.Popen(command, cwd=folder, stdout=output)
-        _, status, usage = os.wait4(process.pid, 0)
-    if (code := os.waitstatus_to_exitcode(status)) != expected_exit:
-        sys.exit(f"{command} exited with {code}")
-    peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return Cost(usage.ru_utime + usage.ru_stime, time.perf_counter() - start, peak_bytes / 1e6)
-
-
 def main(files: int) -> None:
-    ours: list[str | Path] = [Path(sys.executable).with_name("procure"), "check", "data", "--as-of", "2026-12-25"]
-    theirs: list[str | Path] = [ROOT / ".venv-peers/bin/every_eval_ever", "validate", "--format", "json"]
+    ours = [PROCURE, "check", "data", "--as-of", "2026-12-25"]
+    theirs = [PEERS / "every_eval_ever", "validate", "--format", "json", "data/*/*/*/*.json"]
     with tempfile.TemporaryDirectory() as name:
         folder, written = Path(name), 0
-        for size in (files // 4, files // 2, files):
+        for size in (files // 4, files):
             write_records(folder, range(written, size))
             written = size
-            rounds = [
-                (measure([*theirs, "data/*/*/*/*.json"], folder, 0), measure(ours, folder, 1))
+            peer, own = medians(
+                (measure(theirs, folder), measure(ours, folder, exit_code=1))
                 for _ in range(ROUNDS if size == files else 1)
-            ]
-            peer, own = (sorted(costs)[len(costs) // 2] for costs in zip(*rounds, strict=True))
-            results = size * RESULTS_PER_FILE
-            print(f"{results:,} results in {size:,} files\n  every_eval_ever validate {peer}")
-            print(f"  procure check            {own}  {own.cpu / results * 1e6:.0f} µs a result")
-            print(f"  ratio: {own.wall / peer.wall:.2f} wall, {own.cpu / peer.cpu:.2f} CPU")
-        print("", *(folder / "output.txt").read_text().splitlines()[:22], sep="\n")
+            )
+            print(f"{size * RESULTS_PER_FILE:,} results in {size:,} files\n  every_eval_ever validate {peer}")
+            print(f"  procure check            {own}  {own.wall / peer.wall:.2f} times the peer's time")
+    conclude({"at most twice the peer's time": own.wall <= 2 * peer.wall, "under 1 GB": own.megabytes < 1000})
 
 
 if __name__ == "__main__":

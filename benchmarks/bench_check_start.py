@@ -1,14 +1,11 @@
 """`procure check` on one small file against `every_eval_ever validate` on one, whole process."""
 
 import json
-import statistics
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[1]
+from benchmarks.measuring import PEERS, PROCURE, conclude, measure, medians
+
 ROUNDS = 21
 CLAIM = {
     "model": {"name": "invented-model", "version": "1"},
@@ -18,30 +15,21 @@ CLAIM = {
 }
 
 
-def seconds(command: list[str | Path], expected_exit: int) -> float:
-    start = time.perf_counter()
-    done = subprocess.run(command, capture_output=True, text=True)
-    if done.returncode != expected_exit:
-        sys.exit(f"{command} exited with {done.returncode}:\n{done.stdout}{done.stderr}")
-    return time.perf_counter() - start
-
-
 def main() -> None:
-    procure = Path(sys.executable).with_name("procure")
-    with tempfile.TemporaryDirectory() as folder:
-        ours, exported = Path(folder, "claim.json"), Path(folder, "eee")
-        ours.write_text(json.dumps({"vendor": "Invented Vendor", "claims": [CLAIM]}))
-        seconds([procure, "export", ours, "--to", "eee", "-o", exported], 0)
-        theirs = next(exported.rglob("*.json"))
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        (folder / "claim.json").write_text(json.dumps({"vendor": "Invented Vendor", "claims": [CLAIM]}))
+        measure([PROCURE, "export", "claim.json", "--to", "eee", "-o", "eee"], folder)
+        theirs = next(folder.glob("eee/**/*.json"))
         commands = {
-            "procure check, own format": ([procure, "check", ours, "--policy", "minimal"], 0),
-            "procure check, the peer's file": ([procure, "check", theirs, "--policy", "minimal"], 0),
-            "every_eval_ever validate": ([ROOT / ".venv-peers/bin/every_eval_ever", "validate", theirs], 0),
+            "procure check, own format": [PROCURE, "check", "claim.json", "--policy", "minimal"],
+            "procure check, the peer's file": [PROCURE, "check", theirs, "--policy", "minimal"],
+            "every_eval_ever validate": [PEERS / "every_eval_ever", "validate", theirs],
         }
-        rounds = [[seconds(*command) for command in commands.values()] for _ in range(ROUNDS)]  # interleaved
-    medians = [statistics.median(times) for times in zip(*rounds, strict=True)]
-    for name, median in zip(commands, medians, strict=True):
-        print(f"{name:32} {median:.3f} s  {median / medians[-1]:.2f} of the peer's time")
+        costs = medians([measure(command, folder) for command in commands.values()] for _ in range(ROUNDS))
+    for title, cost in zip(commands, costs, strict=True):
+        print(f"{title:32} {cost}  {cost.wall / costs[-1].wall:.2f} of the peer's time")
+    conclude({"no slower than the peer": max(cost.wall for cost in costs) == costs[-1].wall})
 
 
 if __name__ == "__main__":

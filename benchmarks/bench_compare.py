@@ -1,17 +1,15 @@
 """`procure compare` on 20 invented vendors and 10,000 tasks, beside merely parsing the same files with `json`."""
 
 import json
-import os
 import random
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
+from benchmarks.measuring import PROCURE, conclude, measure, medians
 from tests.support.builders import AS_OF, claim_for, locked_suite, submission, sum_tasks
 
-VENDORS, TASKS = 20, 10_000
+VENDORS, TASKS, ROUNDS = 20, 10_000, 3
 PARSE = "import json, sys; kept = [json.load(open(name)) for name in sys.argv[1:]]"
 
 
@@ -26,29 +24,23 @@ def write_bids(folder):
         (folder / f"{number}.json").write_text(json.dumps(submission(claim, vendor=f"Vendor {number}")))
 
 
-def measured(command):
-    """Seconds, CPU seconds, peak megabytes and output of one process."""
-    start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{command[:3]} failed")
-    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output
-
-
 def main():
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         write_bids(folder)
         files = sorted(folder.glob("*.json"))
-        options = ["--suite", folder / "suite", "--policy", "strict", "--as-of", AS_OF, "--json"]
-        runs = [measured([sys.executable, "-m", "procure", "compare", *files, *options]) for _ in range(3)]
-        seconds, cpu, megabytes, output = sorted(runs)[1]
-        floor = measured([sys.executable, "-c", PARSE, *files])[0]
-    print(f"{len(json.loads(output)['pairs'])} pairs in {seconds:.1f} s ({cpu:.1f} s of CPU) and {megabytes:.0f} MB")
-    print(f"It is the median of {', '.join(f'{run[0]:.1f}' for run in runs)} s.")
-    print(f"That is {seconds / floor:.0f} times the {floor:.2f} s of parsing the files. The target is 15 s and 1 GB.")
+        compare = [PROCURE, "compare", *files, "--suite", "suite", "--policy", "strict", "--as-of", AS_OF, "--json"]
+        parse = [sys.executable, "-c", PARSE, *files]
+        floor, own = medians((measure(parse, folder), measure(compare, folder)) for _ in range(ROUNDS))
+        pairs = len(json.loads((folder / "stdout").read_bytes())["pairs"])
+    print(f"parsing the files {floor}\nprocure compare   {own}  {own.wall / floor.wall:.0f} times as long")
+    conclude(
+        {
+            "every pair compared": pairs == VENDORS * (VENDORS - 1) // 2,
+            "under 15 s": own.wall < 15,
+            "under 1 GB": own.megabytes < 1000,
+        }
+    )
 
 
 if __name__ == "__main__":

@@ -3,39 +3,26 @@
 The bids are OpenAI's published GSM8K outputs, from ../shared.
 """
 
-import os
-import statistics
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
 
+from benchmarks.measuring import PROCURE, conclude, measure, medians, write_gsm8k
 from tests.support.builders import AS_OF
 from tests.support.certificates import officer, write_p12
 
-FIXTURE = Path(__file__).resolve().parents[2] / "shared/tools/gsm8k-fixture"
 ROUNDS = 3
-
-
-def seconds(*command):
-    start = time.perf_counter()
-    subprocess.run([sys.executable, "-m", "procure", *command], check=True, stdout=subprocess.DEVNULL)
-    return time.perf_counter() - start
 
 
 def main():
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-        subprocess.run([sys.executable, FIXTURE, folder], check=True, env=os.environ | {"PATH": path})
-        bids = [*sorted(folder.glob("?.json")), "--suite", folder / "gsm8k", "--as-of", AS_OF]
-        signing = ["-o", folder / "report", "--overwrite", "--key", write_p12(folder / "key.p12", officer())]
-        rounds = [(seconds("report", *bids, *signing), seconds("compare", *bids)) for _ in range(ROUNDS)]
-    report, compare = map(statistics.median, zip(*rounds, strict=True))
-    print(
-        f"report {report:.1f} s, which is {report / compare:.1f} times compare's {compare:.1f} s. The target is 10 s."
-    )
+        write_gsm8k(folder)
+        bids = [*sorted(folder.glob("?.json")), "--suite", "gsm8k", "--as-of", AS_OF]
+        signing = ["-o", "report", "--overwrite", "--key", write_p12(folder / "key.p12", officer())]
+        commands = [PROCURE, "compare", *bids], [PROCURE, "report", *bids, *signing]
+        compare, report = medians([measure(command, folder) for command in commands] for _ in range(ROUNDS))
+    print(f"procure compare {compare}\nprocure report  {report}  {report.wall / compare.wall:.1f} times as long")
+    conclude({"under 10 s": report.wall < 10})
 
 
 if __name__ == "__main__":

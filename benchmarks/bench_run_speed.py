@@ -4,19 +4,13 @@ Whole processes, taken in turn. The server replays published outputs; its token 
 """
 
 import json
-import os
-import statistics
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
 
+from benchmarks.measuring import PEERS, PROCURE, SHARED, conclude, measure, medians, write_gsm8k
 from tests.support.provider_server import ProviderServer
 from tests.support.replies import PRICES, chat
 
-ROOT = Path(__file__).resolve().parents[1]
-SHARED = ROOT.parent / "shared"
 ROUNDS, CONCURRENCY, LATENCY, RIGHT, TARGET = 5, 64, 0.05, 742, 4
 LM_EVAL_TASK = {
     "task": "replayed",
@@ -40,33 +34,10 @@ LM_EVAL_TASK = {
 }
 
 
-def measured(command, folder, environment):
-    """Wall seconds, CPU seconds and peak megabytes of one process."""
-    started = time.perf_counter()
-    with (folder / "log").open("w") as log:
-        process = subprocess.Popen(command, cwd=folder, env=os.environ | environment, stdout=log, stderr=log)
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{command[0]} failed:\n{(folder / 'log').read_text()[-3000:]}")
-    megabytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024) / 1e6
-    return time.perf_counter() - started, usage.ru_utime + usage.ru_stime, megabytes
-
-
 def procure_command(suite, server, folder):
     (folder / "prices.json").write_text(json.dumps(PRICES))
     options = f"--model openai-compatible/m --base-url {server.url}/v1 --concurrency {CONCURRENCY} --fresh"
-    return [
-        sys.executable,
-        "-m",
-        "procure",
-        "run",
-        suite,
-        *options.split(),
-        "--prices",
-        "prices.json",
-        "-o",
-        "out.json",
-    ]
+    return [PROCURE, "run", suite, *options.split(), "--prices", "prices.json", "-o", "out.json"]
 
 
 def lm_eval_command(server, folder):
@@ -74,47 +45,28 @@ def lm_eval_command(server, folder):
     (folder / "tasks/replayed.yaml").write_text(json.dumps(LM_EVAL_TASK))
     model = f"model=m,base_url={server.url}/v1/chat/completions,num_concurrent={CONCURRENCY},tokenized_requests=False"
     options = "--tasks replayed --include_path tasks --apply_chat_template --log_samples --output_path lm_eval"
-    return [
-        ROOT / ".venv-peers/bin/lm_eval",
-        "--model",
-        "local-chat-completions",
-        "--model_args",
-        model,
-        *options.split(),
-    ]
+    return [PEERS / "lm_eval", "--model", "local-chat-completions", "--model_args", model, *options.split()]
 
 
 def main():
-    lines = (SHARED / "data/gsm8k/example_model_solutions.jsonl").read_text().splitlines()
+    lines = (SHARED / "data/gsm8k/example_model_solutions.jsonl").read_text(encoding="utf-8").splitlines()
     outputs = {row["question"]: row["175b_verification"]["solution"] for row in map(json.loads, lines)}
     with (
         tempfile.TemporaryDirectory() as name,
         ProviderServer(lambda request: chat(outputs[request.prompt]), latency=LATENCY, record=False) as server,
     ):
         folder = Path(name)
-        environment = {
-            "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}",
-            "PROCURE_HOME": f"{name}/home",
-            "HF_HOME": f"{name}/hf",
-            "NO_PROXY": "127.0.0.1",
-            "HF_HUB_OFFLINE": "1",
-            "HF_DATASETS_OFFLINE": "1",
-            "OPENAI_API_KEY": "none",
-        }
-        measured([sys.executable, SHARED / "tools/gsm8k-fixture", name], folder, environment)
-        commands = {"procure": procure_command("gsm8k", server, folder), "lm_eval": lm_eval_command(server, folder)}
-        # The first round fills caches, and is not counted.
-        rounds = [{t: measured(c, folder, environment) for t, c in commands.items()} for _ in range(ROUNDS + 1)][1:]
-        ours = json.loads((folder / "out.json").read_text())["claims"][0]["result"]["score"]
-        theirs = json.loads(max(folder.glob("lm_eval/*/results*.json")).read_text())["results"]["replayed"]
-    scores = {"procure": ours, "lm_eval": theirs["exact_match,answer"]}
-    walls = {}
-    for tool, score in scores.items():
-        walls[tool], cpu, memory = map(statistics.median, zip(*(times[tool] for times in rounds), strict=True))
-        print(f"{tool}: {walls[tool]:.2f} s wall, {cpu:.2f} s CPU, {memory:.0f} MB, {score * len(outputs):.0f} right")
-    ratio = walls["lm_eval"] / walls["procure"]
-    print(f"procure is {ratio:.1f} times as fast (medians of {ROUNDS}; the target is {TARGET})")
-    sys.exit(ratio < TARGET or round(ours * len(outputs)) != RIGHT)
+        offline = {"HF_HOME": f"{name}/hf", "HF_HUB_OFFLINE": "1", "HF_DATASETS_OFFLINE": "1", "OPENAI_API_KEY": "none"}
+        write_gsm8k(folder)
+        commands = procure_command("gsm8k", server, folder), lm_eval_command(server, folder)
+        rounds = [[measure(command, folder, variables=offline) for command in commands] for _ in range(ROUNDS + 1)]
+        ours = json.loads((folder / "out.json").read_bytes())["claims"][0]["result"]["score"]
+        theirs = json.loads(max(folder.glob("lm_eval/*/results*.json")).read_bytes())["results"]["replayed"]
+    own, peer = medians(rounds[1:])  # the first round fills caches
+    right = [round(score * len(outputs)) for score in (ours, theirs["exact_match,answer"])]
+    print(f"lm_eval     {peer}  {right[1]} right")
+    print(f"procure run {own}  {right[0]} right, {peer.wall / own.wall:.1f} times as fast")
+    conclude({f"{RIGHT} right": right[0] == RIGHT, f"{TARGET} times as fast": peer.wall >= TARGET * own.wall})
 
 
 if __name__ == "__main__":
