@@ -3,13 +3,16 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
+
+from pydantic import Field
 
 from procure.contract.sample import Message, SampleStatus, Usage
 from procure.contract.suite import ProtocolSpec
 
 Settings = Mapping[str, Any]
 """Generation settings by their names in a suite."""
+Elapsed = Annotated[float, Field(ge=0, lt=1e10)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,8 +65,8 @@ class Reply(NamedTuple):
     escalations: int | None = None
     corrections: int | None = None
     error: str | None = None
-    latency_ms: float | None = None
-    at: float = 0
+    latency_ms: Elapsed | None = None
+    at: Elapsed = 0
     """When it arrived, in seconds since 1970."""
 
     @property

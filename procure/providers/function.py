@@ -6,6 +6,7 @@ import contextvars
 import functools
 import inspect
 import marshal
+import re
 import threading
 from collections.abc import Awaitable, Callable, Iterator, Mapping
 from concurrent.futures import Future
@@ -21,6 +22,7 @@ from procure.providers.secrets import safe_error, valid_text
 from procure.providers.system import Ask, CallError, System
 
 Function = Callable[[Question], str | Answer | Awaitable[str | Answer]]
+_OTHER_LOOP = re.compile("(?:attached|bound) to a different (?:event )?loop")
 
 
 class FunctionSystem(System):
@@ -48,15 +50,25 @@ class FunctionSystem(System):
                 raise asyncio.CancelledError from None
             if limit.expired():  # it may still be running, so it is not started again
                 raise CallError("rejected", f"no answer within {self._timeout:g} s", timed_out=True) from None
-            passing = isinstance(error, ConnectionError | TimeoutError)
-            raise CallError(
-                "passing" if passing else "rejected", safe_error(f"{type(error).__name__}: {error}")
-            ) from None
+            raise _fault(error) from None
         try:
             return _reply(answer if isinstance(answer, Answer) else Answer(answer))
         except ValueError as error:
             advice = "Return text, or a procure.Answer."
             raise CallError("fatal", safe_error(f"its answer cannot be used: {error}"), advice=advice) from None
+
+
+def _fault(error: BaseException) -> CallError:
+    """Only what the function itself does wrong may count against its score."""
+    text = safe_error(f"{type(error).__name__}: {error}")
+    said = str(error) if isinstance(error, RuntimeError) else ""
+    if _OTHER_LOOP.search(said):
+        advice = "It uses something of your own event loop: call `await procure.arun(...)`, or make that inside it."
+        return CallError("fatal", text, advice=advice)
+    if isinstance(error, MemoryError) or said == "can't start new thread":
+        return CallError("fatal", text, advice="Give the same command with a lower --concurrency.")
+    passing = isinstance(error, ConnectionError | TimeoutError) or said == "Event loop is closed"
+    return CallError("passing" if passing else "rejected", text)
 
 
 def _reply(answer: Answer) -> Reply:

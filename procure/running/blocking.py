@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import contextvars
 from collections.abc import Coroutine
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor, wait
 from typing import Any, TypeVar
 
 Result = TypeVar("Result")
@@ -18,23 +18,34 @@ def wait_for(work: Coroutine[Any, Any, Result]) -> Result:
     except RuntimeError:
         pass
     else:
-        return _on_a_loop_of_its_own(work)
-    return asyncio.run(work)
+        return _in_a_thread(work)
+    return _on_a_new_loop(work)
 
 
-def _on_a_loop_of_its_own(work: Coroutine[Any, Any, Result]) -> Result:
-    with contextlib.closing(asyncio.new_event_loop()) as loop, ThreadPoolExecutor(1) as thread:
-        task = loop.create_task(work, context=contextvars.copy_context())
-        caller = asyncio.current_task()
-        cancellations = caller.cancelling() if caller else 0
-        outcome = thread.submit(loop.run_until_complete, task)
+def _on_a_new_loop(work: Coroutine[Any, Any, Result]) -> Result:
+    """Unlike `asyncio.run`, it leaves the thread's current event loop as it is."""
+    with asyncio.Runner(loop_factory=asyncio.new_event_loop) as runner:
+        return runner.run(work)
+
+
+def _in_a_thread(work: Coroutine[Any, Any, Result]) -> Result:
+    started: Future[asyncio.Task[Any] | None] = Future()
+
+    async def announced() -> Result:
+        started.set_result(asyncio.current_task())
+        return await work
+
+    caller = asyncio.current_task()
+    cancellations = caller.cancelling() if caller else 0
+    with ThreadPoolExecutor(1) as thread:
+        outcome = thread.submit(contextvars.copy_context().run, _on_a_new_loop, announced())
         try:
             # Under `asyncio.run`, Ctrl-C raises nothing: it only cancels the task that is blocked here.
             while wait([outcome], _SECONDS_PER_LOOK).not_done:
                 if caller and caller.cancelling() > cancellations:
-                    loop.call_soon_threadsafe(task.cancel)
                     break
-            return outcome.result()
-        except KeyboardInterrupt:
-            loop.call_soon_threadsafe(task.cancel)
-            raise
+        finally:
+            if not outcome.done() and (task := started.result()):
+                with contextlib.suppress(RuntimeError):  # its loop has just closed
+                    task.get_loop().call_soon_threadsafe(task.cancel)
+        return outcome.result()

@@ -9,18 +9,20 @@ from typing import Any, ClassVar, Self
 
 from procure.contract.errors import InputError, ProcureError
 
-FORMAT_VERSION = 1
 _SECONDS_TO_WAIT = 30
 
 
 class Database:
     tables: ClassVar[tuple[str, ...]]
+    version: ClassVar[int]
+    """Raise it with any change to what is stored, so that an older release leaves the file alone."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self._connection = _connect(path, _SECONDS_TO_WAIT)
         try:
             self._prepare()
+            self._load()
         except BaseException:
             self.close()
             raise
@@ -37,15 +39,23 @@ class Database:
     def execute(self, statement: str, values: Sequence[Any] = ()) -> list[Any]:
         try:
             return self._connection.execute(statement, values).fetchall()
-        except sqlite3.Error as error:
+        except (sqlite3.Error, UnicodeDecodeError) as error:
             raise _explained(error, self.path) from None
 
     def rows(self, statement: str) -> Iterator[Any]:
         """For a result too large to hold at once."""
         try:
             yield from self._connection.execute(statement)
-        except sqlite3.Error as error:
+        except (sqlite3.Error, UnicodeDecodeError) as error:
             raise _explained(error, self.path) from None
+
+    @contextmanager
+    def decoding(self) -> Iterator[None]:
+        """SQLite notices damage to its pages, but not to the values in them."""
+        try:
+            yield
+        except (ValueError, TypeError, RecursionError):
+            raise damaged(self.path) from None
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -59,7 +69,7 @@ class Database:
 
     def _prepare(self) -> None:
         [(version,)] = self.execute("PRAGMA user_version")
-        if version > FORMAT_VERSION:
+        if version > self.version:
             raise InputError("was written by a newer procure", file=self.path, advice="Upgrade procure to read it.")
         # In WAL mode each write survives the process's death without waiting for the disk.
         self.execute("PRAGMA synchronous = NORMAL")
@@ -68,7 +78,10 @@ class Database:
             with self.transaction():
                 for table in self.tables:
                     self.execute(f"CREATE TABLE IF NOT EXISTS {table}")
-                self.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+                self.execute(f"PRAGMA user_version = {self.version}")
+
+    def _load(self) -> None:
+        """Reads what is kept in memory. If that fails, the file is closed again."""
 
     def _use_wal(self) -> None:
         """SQLite does not wait its turn for this, and two processes may be creating the file at once."""
@@ -98,10 +111,21 @@ def lock_on(path: Path, *, patience: float = 0.25) -> Iterator[bool]:
         connection.close()
 
 
+def damaged(path: Path) -> InputError:
+    return InputError("is damaged", file=path, advice="Restore it from a backup, or move it away to start anew.")
+
+
+def is_damage(error: Exception) -> bool:
+    """Whether an error of SQLite's is the file's fault. Text that cannot be decoded gives one with no code."""
+    code: str = getattr(error, "sqlite_errorname", "SQLITE_CORRUPT")
+    return code.startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT", "SQLITE_ERROR"))
+
+
 def _connect(path: Path, timeout: float) -> sqlite3.Connection:
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)  # answers to hidden tasks are kept here
-        return sqlite3.connect(path, timeout=timeout, isolation_level=None)
+        # Absolute, since SQLite may take a path that starts with "file:" for a URI.
+        return sqlite3.connect(path.absolute(), timeout=timeout, isolation_level=None)
     except (OSError, sqlite3.Error) as error:
         raise _explained(error, path) from None
 
@@ -111,7 +135,7 @@ def _is_busy(error: Exception) -> bool:
 
 
 def _explained(error: Exception, path: Path) -> ProcureError:
-    if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_NOTADB", "SQLITE_CORRUPT")):
-        return InputError("is damaged", file=path, advice="Restore it from a backup, or move it away to start anew.")
+    if not isinstance(error, OSError) and is_damage(error):
+        return damaged(path)
     cause = f"cannot be used: {getattr(error, 'strerror', None) or error}"
     return ProcureError(cause, file=path, advice="Check the free space and your access, then give the same command.")

@@ -1,11 +1,11 @@
 """Makes calls: several at once, retried when they fail in passing, and journalled as they end."""
 
 import asyncio
-import random
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from random import SystemRandom
 from typing import NamedTuple
 
 from procure.contract.calls import Question, Reply
@@ -26,6 +26,7 @@ FAILURES_IN_A_ROW = 10
 SECONDS_OF_GRACE = 5.0
 _SECONDS_PER_REPORT = 0.25
 _TRIES_TO_REACH = 3
+_JITTER = SystemRandom()  # the shared generator may be one that the caller has seeded
 _NOT_RETRIED = ("rejected", "setting", "too_long")
 
 Progress = Callable[[RunProgress], None]
@@ -173,10 +174,10 @@ class Dispatch:
             self._settings.store(self._journal)
         self._journal.sending(key, retry=retrying, clock=self._clock())
         self._retries += retrying
-        started = time.monotonic()
+        started = time.perf_counter()  # the monotonic clock is coarse on Windows
         with self.spending.holding(question):
             reply = await ask(question)
-        reply = reply._replace(latency_ms=round((time.monotonic() - started) * 1000, 1), at=time.time())
+        reply = reply._replace(latency_ms=round((time.perf_counter() - started) * 1000, 1), at=time.time())
         self._journal.ended(key, reply, settled=True, clock=self._clock())
         self._reached, self._ended = True, self._ended + 1
         if not reply.unmetered:
@@ -216,7 +217,7 @@ class Dispatch:
         elif fault.kind in _NOT_RETRIED or faults > most:
             self._fail(key, fault)
         else:
-            backoff = min(LONGEST_DELAY, FIRST_DELAY * 2 ** (faults - 1)) * random.uniform(0.5, 1)
+            backoff = min(LONGEST_DELAY, FIRST_DELAY * 2 ** (faults - 1)) * _JITTER.uniform(0.5, 1)
             delay = max(backoff if faults > 1 else 0, fault.wait) if fault.wait is not None else backoff
             if fault.kind == "rate_limit":
                 self._gate.rate_limited(ticket, backoff if fault.wait is None else fault.wait)

@@ -1,7 +1,7 @@
 """Every run that the buyer has started, and the digests of the claims that came of them."""
 
 from procure.contract.base import Record
-from procure.contract.claim import Claim
+from procure.contract.filed import FiledClaim
 from procure.contract.prices import Prices
 from procure.contract.run_output import RunSummary
 from procure.running.database import Database
@@ -25,6 +25,7 @@ class Setup(Record):
 
 
 class History(Database):
+    version = 1
     tables = (
         "runs (id TEXT PRIMARY KEY, identity TEXT, setup TEXT, summary TEXT)",
         "claims (digest TEXT, vendor TEXT, run TEXT, PRIMARY KEY (digest, vendor))",
@@ -35,7 +36,8 @@ class History(Database):
         rows = self.execute(
             "SELECT setup, summary FROM runs WHERE ? IN (identity, '') ORDER BY rowid", (identity or "",)
         )
-        return [(Setup.model_validate_json(setup), RunSummary.model_validate_json(summary)) for setup, summary in rows]
+        with self.decoding():
+            return [(Setup.model_validate_json(setup), RunSummary.model_validate_json(run)) for setup, run in rows]
 
     def run_to_continue(self, wanted: Setup, *, finished_too: bool) -> tuple[Setup, RunSummary] | None:
         """The latest such run for the same output file; else the latest of all, if it is unfinished."""
@@ -68,14 +70,19 @@ class History(Database):
             (summary.id, setup.identity, setup.model_dump_json(), summary.model_dump_json()),
         )
 
-    def vouch_for(self, claim: Claim, vendor: str, run_id: str) -> None:
-        self.execute("REPLACE INTO claims VALUES (?, ?, ?)", (claim_digest(claim), vendor, run_id))
+    def vouch_for(self, digest: str, run: RunSummary) -> None:
+        """The digest of a claim's content, or of the file that it was written to."""
+        self.execute("REPLACE INTO claims VALUES (?, ?, ?)", (digest, run.vendor, run.id))
 
-    def has_produced(self, claim: Claim, vendor: str | None) -> bool:
-        """The vendor's name stands outside the claim, but changing or removing it is an edit too."""
-        if not (claim.run and self.execute("SELECT 1 FROM runs WHERE id = ?", (claim.run.id,))):
-            return False
-        return bool(self.execute("SELECT 1 FROM claims WHERE digest = ? AND vendor = ?", (claim_digest(claim), vendor)))
+    def has_produced(self, filed: FiledClaim) -> bool:
+        """The file as it was written counts however a later release reads it. A copy counts by its content.
+
+        The vendor's name stands outside the claim, but changing or removing it is an edit too.
+        """
+        run_id = filed.claim.run and filed.claim.run.id
+        rows = self.execute("SELECT digest FROM claims WHERE run = ? AND vendor = ?", (run_id, filed.vendor))
+        digests = {digest for (digest,) in rows}
+        return bool(digests) and (filed.source.digest in digests or claim_digest(filed.claim) in digests)
 
 
 def _is_same_offer(one: Setup, other: Setup) -> bool:

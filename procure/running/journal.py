@@ -3,11 +3,12 @@
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass
-from decimal import Decimal
-from pathlib import Path
+from functools import cache
 from typing import Any
 
-from procure.contract.calls import Reply
+from pydantic import NonNegativeInt, TypeAdapter
+
+from procure.contract.calls import Elapsed, Reply
 from procure.contract.sample import Usage
 from procure.running.database import Database
 
@@ -28,19 +29,27 @@ class Entry:
 
 
 class Journal(Database):
+    """Also the store of a judge's verdicts, which are calls by `judgement_key`."""
+
+    version = 1
     tables = (
         "calls (key TEXT PRIMARY KEY, sent INTEGER, retries INTEGER, settled INTEGER, reply TEXT, clock REAL)",
         "notes (name TEXT PRIMARY KEY, value TEXT)",
     )
 
-    def __init__(self, path: Path) -> None:
-        super().__init__(path)
+    def _load(self) -> None:
         self.entries: dict[str, Entry] = {}
         self.seconds = 0.0
         """Time spent calling, over all resumptions."""
-        for key, sent, retries, settled, reply, clock in self.rows("SELECT * FROM calls"):
-            self.entries[key] = Entry(sent, retries, bool(settled), reply and _decoded(reply))
-            self.seconds = max(self.seconds, clock)
+        with self.decoding():
+            for *row, stored in self.rows("SELECT key, sent, retries, settled, clock, reply FROM calls"):
+                key, sent, retries, settled, clock, reply = _row().validate_python(
+                    (*row, stored and json.loads(stored))
+                )
+                if settled and reply is None:
+                    raise ValueError("settled by nothing")
+                self.entries[key] = Entry(sent, retries, settled, reply)
+                self.seconds = max(self.seconds, clock)
 
     def is_settled(self, key: str) -> bool:
         return key in self.entries and self.entries[key].settled
@@ -70,11 +79,13 @@ class Journal(Database):
 
     def timeouts(self, key: str) -> int:
         may_have = key in self.entries and self.entries[key].unmetered_calls
-        return (self.note(f"timeouts {key}") or 0) if may_have else 0
+        with self.decoding():
+            return int(self.note(f"timeouts {key}") or 0) if may_have else 0
 
     def note(self, name: str) -> Any:
         rows = self.execute("SELECT value FROM notes WHERE name = ?", (name,))
-        return json.loads(rows[0][0]) if rows else None
+        with self.decoding():
+            return json.loads(rows[0][0]) if rows else None
 
     def set_note(self, name: str, value: Any) -> None:
         self.execute("REPLACE INTO notes VALUES (?, ?)", (name, json.dumps(value)))
@@ -94,10 +105,6 @@ def _encoded(reply: Reply) -> str:
     return json.dumps(fields, default=str)
 
 
-def _decoded(text: str) -> Reply:
-    fields = json.loads(text)
-    if "usage" in fields:
-        fields["usage"] = Usage(**fields["usage"])
-    if "cost" in fields:
-        fields["cost"] = Decimal(fields["cost"])
-    return Reply(**fields)
+@cache
+def _row() -> TypeAdapter[tuple[str, int, int, bool, float, Reply | None]]:
+    return TypeAdapter(tuple[str, NonNegativeInt, NonNegativeInt, bool, Elapsed, Reply | None])

@@ -4,36 +4,50 @@ import hashlib
 import json
 from collections.abc import Iterator
 from functools import cache
+from itertools import chain
+from pathlib import Path
 
 from pydantic import TypeAdapter
 
 from procure.contract.claim import Claim, Submission
 from procure.contract.sample import Sample
+from procure.files.writing import write_file
 
 
 def claim_digest(claim: Claim) -> str:
-    """Of content, so layout and the order of keys do not count."""
-    head = claim.model_dump(mode="json", exclude_none=True, exclude={"samples"})
-    digest = hashlib.sha256(json.dumps(head, sort_keys=True).encode())
-    for line in _sample_lines(claim):
-        digest.update(line)
+    """Of what is stated. Layout, the order of fields, and fields that a later release adds do not count."""
+    head = claim.model_dump(mode="json", exclude_defaults=True, exclude={"samples"})
+    samples = (_sample_adapter().dump_python(s, mode="json", exclude_defaults=True) for s in claim.samples or ())
+    digest = hashlib.sha256()
+    for part in chain([head], samples):
+        digest.update(json.dumps(part, sort_keys=True).encode())
     return f"sha256:{digest.hexdigest()}"
 
 
-def file_content(submission: Submission) -> Iterator[bytes]:
+def write_submission(path: Path, submission: Submission) -> str:
+    """Returns the file's digest."""
+    digest = hashlib.sha256()
+
+    def digested() -> Iterator[bytes]:
+        for chunk in _content(submission):
+            digest.update(chunk)
+            yield chunk
+
+    write_file(path, digested())
+    return f"sha256:{digest.hexdigest()}"
+
+
+def _content(submission: Submission) -> Iterator[bytes]:
     """For one claim: its settings indented for reading, then one sample to a line."""
     [claim] = submission.claims
     document = submission.model_dump(mode="json", exclude_none=True, exclude={"claims": {0: {"samples"}}})
     document["claims"][0]["samples"] = []
     before, _, after = json.dumps(document, indent=2, ensure_ascii=False).encode().rpartition(b"[]")
     yield before + b"["
-    for position, line in enumerate(_sample_lines(claim)):
+    for position, sample in enumerate(claim.samples or ()):
+        line = _sample_adapter().dump_json(sample, exclude_none=True)
         yield (b",\n        " if position else b"\n        ") + line
     yield b"\n      ]" + after + b"\n"
-
-
-def _sample_lines(claim: Claim) -> Iterator[bytes]:
-    return (_sample_adapter().dump_json(sample, exclude_none=True) for sample in claim.samples or ())
 
 
 @cache

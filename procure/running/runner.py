@@ -2,6 +2,7 @@
 
 import asyncio
 import secrets
+from contextlib import ExitStack
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -11,14 +12,13 @@ from procure.contract.errors import InputError, ProcureError
 from procure.contract.filed import Verdict, judgement_key
 from procure.contract.run_output import RunResult, RunStoppedError, RunSummary
 from procure.files.limits import MEBIBYTE
-from procure.files.writing import write_file
 from procure.running.database import lock_on
 from procure.running.dispatch import INTERRUPTED, Dispatch, Progress, Stop, Work
 from procure.running.grading import keyed, open_grading
 from procure.running.history import History, Setup
 from procure.running.home import history_file, journal_file
 from procure.running.journal import Journal
-from procure.running.output import file_content
+from procure.running.output import claim_digest, write_submission
 from procure.running.plan import Plan
 from procure.running.results import Results
 from procure.scoring.base import NO_ANSWER
@@ -31,21 +31,22 @@ async def carry_out(plan: Plan, progress: Progress | None = None) -> RunResult:
     """A spent budget gives an incomplete result. Anything else that stops the run is raised, once it is recorded."""
     for target in filter(None, (plan.target, plan.judge)):
         target.system.prepare()
-    with History(history_file()) as history:
-        setup, summary = _begin_or_continue(plan, history)
-        path = journal_file(summary.id)
-        with lock_on(path) as had:
-            if not had:
-                advice = "Wait for it to end, or stop it; the same command then resumes."
-                raise ProcureError(f"another process is working on this run ({summary.id})", advice=advice)
-            with Journal(path) as journal:
-                return await _Run(plan, history, journal, setup, summary).finish(progress)
+    with History(history_file()) as history, ExitStack() as locks:
+        setup, summary = _begin_or_continue(plan, history, locks)
+        with Journal(journal_file(summary.id)) as journal:
+            return await _Run(plan, history, journal, setup, summary).finish(progress)
 
 
-def _begin_or_continue(plan: Plan, history: History) -> tuple[Setup, RunSummary]:
+def _begin_or_continue(plan: Plan, history: History, locks: ExitStack) -> tuple[Setup, RunSummary]:
+    """A run at work is left to itself, unless both would write one file."""
     setup, suite, system = plan.setup, plan.suite, plan.target.system
     with history.transaction():
         earlier = None if plan.fresh else history.run_to_continue(setup, finished_too=plan.system_is_fixed)
+        if earlier and not locks.enter_context(lock_on(journal_file(earlier[1].id))):
+            if setup.output and setup.output == earlier[0].output:
+                advice = "Wait for it to end, or stop it; the same command then resumes."
+                raise ProcureError(f"another process is working on this run ({earlier[1].id})", advice=advice)
+            earlier = None
         if earlier:
             labels = {name: getattr(setup, name) or getattr(earlier[0], name) for name in ("model_version", "vendor")}
             setup = setup.model_copy(update=labels)
@@ -66,6 +67,7 @@ def _begin_or_continue(plan: Plan, history: History) -> tuple[Setup, RunSummary]
             calls=len(plan.calls),
         )
         if not earlier:
+            locks.enter_context(lock_on(journal_file(summary.id)))
             history.save(setup, summary)
     return setup, summary
 
@@ -149,9 +151,9 @@ class _Run:
             note = f"{reused:,} of {summary.calls:,} answers were already in the journal; --fresh measures anew."
             summary = summary.model_copy(update={"notes": (*summary.notes, note)})
         try:
-            self._history.vouch_for(claim, summary.vendor, summary.id)
+            self._history.vouch_for(claim_digest(claim), summary)
             if (output := self._plan.output) and (stop is None or _may_hold_a_part(output, summary)):
-                write_file(output, file_content(submission))
+                self._history.vouch_for(write_submission(output, submission), summary)
                 summary = summary.model_copy(update={"output": str(output.resolve())})
             self._history.save(self._setup, summary)
         except ProcureError as error:

@@ -7,6 +7,7 @@ from procure.contract.errors import InputError
 from procure.contract.values import PROVIDER_DEFAULT
 from procure.contract.wording import quote
 from procure.providers.system import System
+from procure.running.database import damaged
 from procure.running.journal import Journal
 
 Allowed = Mapping[str, tuple[Any, ...] | None]
@@ -44,8 +45,13 @@ class SettingsInUse:
 
     def restore(self, journal: Journal) -> None:
         """All of a run's answers are given under the same settings."""
-        if journal.has_answers:
-            self._positions = journal.note(_NOTE)
+        if not journal.has_answers:
+            return
+        stored = journal.note(_NOTE)
+        positions = {name: stored.get(name, 0) for name in self._allowed} if isinstance(stored, dict) else None
+        if positions is None or any(n not in range(len(self._allowed[name])) for name, n in positions.items()):
+            raise damaged(journal.path)
+        self._positions = positions
 
     def store(self, journal: Journal) -> None:
         journal.set_note(_NOTE, self._positions)

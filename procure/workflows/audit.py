@@ -21,7 +21,7 @@ from procure.contract.digests import digest
 from procure.contract.errors import InputError, ProcureError
 from procure.contract.filed import FiledClaim
 from procure.contract.sample import Sample
-from procure.contract.suite import Suite
+from procure.contract.suite import Suite, cluster_key
 from procure.contract.wording import count, quote, some
 from procure.formats.reading import ResultLike
 from procure.providers.function import Function
@@ -155,9 +155,9 @@ class Auditor:
             yield hidden_test(self._by_cluster(own, public), self._by_cluster(own, hidden), drawn_at_random=at_random)
 
     def _by_cluster(self, own: Mapping[str, list[Sample]], ids: list[str]) -> tuple[Floats, Floats]:
-        clusters = np.unique(
-            [self.suite.tasks_by_id[task_id].cluster or f"\n{task_id}" for task_id in ids], return_inverse=True
-        )[1]
+        keys = [cluster_key(self.suite.tasks_by_id[task_id]) for task_id in ids]
+        numbers = {key: number for number, key in enumerate(dict.fromkeys(keys))}
+        clusters = [numbers[key] for key in keys]
         sums = np.bincount(clusters, _passes(own, ids) / self.suite.spec.protocol.repeats)
         return sums.astype(np.float64), np.bincount(clusters).astype(np.float64)
 

@@ -29,7 +29,7 @@ def _own_runs(claims: Pairs) -> Iterator[tuple[int, FiledClaim]]:
 
     with History(history_file()) as history:
         for position, filed in candidates:
-            if history.has_produced(filed.claim, filed.vendor):
+            if history.has_produced(filed):
                 yield position, replace(filed, buyer_run=True)
 
 
