@@ -1,5 +1,6 @@
 """Audits in a tender: of a bid before the award, and of the delivered model after it."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -43,10 +44,11 @@ def _subject(
     ledger: Ledger, rules: Rules, bid: str | None, suite: str | None, award: dict[str, Any], model: str | Function
 ) -> tuple[Entry, FiledClaim, Suite]:
     """`R0002#big` names one of a bid's models. Failing that, the model to be called or the awarded one does."""
-    bid, _, wanted = (bid, "", "") if not bid or Path(bid).exists() else bid.partition("#")
+    file = original_of(Path(bid)).digest if bid and _is_on_disk(bid) else None
+    bid, _, wanted = (bid, "", "") if not bid or file else bid.partition("#")
     wanted = wanted or (award["model"] if not bid else model.partition("/")[2] if isinstance(model, str) else "")
     entries = [
-        entry for entry in standing_bids(ledger) if (_is_named(entry, bid) if bid else entry.id in award["bids"])
+        entry for entry in standing_bids(ledger) if (_is_named(entry, bid, file) if bid else entry.id in award["bids"])
     ]
     if not entries:
         listed = some((f"{entry.id} ({entry.body['vendor']})" for entry in standing_bids(ledger)), 20)
@@ -72,7 +74,11 @@ def _subject(
     return claims[0]
 
 
-def _is_named(entry: Entry, bid: str) -> bool:
-    if bid.strip().upper() == entry.id or organisation_key(bid) == organisation_key(entry.body["vendor"]):
-        return True
-    return Path(bid).exists() and bool(original_of(Path(bid)).digest == entry.body["digest"])
+def _is_on_disk(name: str) -> bool:
+    """It may be a vendor's name, and so too long for a path, or a device's on Windows."""
+    return os.path.isfile(name) or os.path.isdir(name)  # noqa: PTH112, PTH113
+
+
+def _is_named(entry: Entry, bid: str, file_digest: str | None) -> bool:
+    by_vendor = organisation_key(bid) == organisation_key(entry.body["vendor"])
+    return by_vendor or bid.strip().upper() == entry.id or file_digest == entry.body["digest"]

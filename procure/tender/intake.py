@@ -1,7 +1,7 @@
 """Records what arrives: bids, the buyer's runs, clarifications, a judge's verdicts and people's ratings."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -11,11 +11,12 @@ from procure.checks.names import model_key, name_key, organisation_key
 from procure.contract.award import Ratings
 from procure.contract.errors import InputError
 from procure.contract.filed import FiledClaim
+from procure.contract.suite import Suite
 from procure.contract.tender import Receipt
 from procure.contract.values import is_placeholder
 from procure.contract.wording import file_name, quote, some, suggest
 from procure.formats.reading import read_results
-from procure.tender.ledger import Entry, Ledger, reading, writing
+from procure.tender.ledger import Entry, Ledger, writing
 from procure.tender.originals import original_of
 from procure.tender.record import claims_of, dump_claims, evidence_of, flags_of, standing_audits, standing_bids
 from procure.tender.rules import rules_in_force
@@ -28,31 +29,17 @@ def submit(
     folder: Path, file: Path, vendor: str | None, supersedes: str | None, columns: Mapping[str, str] | None
 ) -> Receipt:
     """A file that the buyer's own history shows to be its run is recorded as that, not as a bid."""
-    with reading(folder) as ledger:
-        rules = rules_in_force(folder, ledger)
     found = read_results(file, columns=columns)
     if found.errors:
         raise found.errors[0]
-    original = original_of(file)
-    pairs = with_buyer_records(pair_with_suites(found.claims, rules.suites))
-    beside = (
-        []
-        if file.is_dir()
-        else sorted(path for path in map(Path, found.used) if path != file.resolve() and path.is_file())
-    )
-    companions = [original_of(path) for path in beside]
-    claims = [replace(filed, source=replace(filed.source, path=file_name(filed.source.path))) for filed, _ in pairs]
-    offers = sorted(
-        {
-            (model_key(filed.claim.model.name or "")[0], filed.claim.model.quantization or "", suite.name)
-            for filed, suite in pairs
-            if suite
-        }
-    )
-    own_run = all(filed.buyer_run for filed in claims)
+    original, companions = original_of(file), [original_of(path) for path in _read_beside(file, found.used)]
     with writing(folder) as ledger:
+        rules = rules_in_force(folder, ledger)
+        pairs = with_buyer_records(pair_with_suites(found.claims, rules.suites))
+        claims = [replace(filed, source=replace(filed.source, path=file_name(filed.source.path))) for filed, _ in pairs]
+        offers = sorted({_offer(filed, suite) for filed, suite in pairs if suite})
+        own_run, deadline = all(filed.buyer_run for filed in claims), rules.terms.dates.deadline
         name = _as_recorded(_vendor(claims, vendor, file, ledger), ledger)
-        deadline = rules_in_force(folder, ledger).terms.dates.deadline
         body = {
             "vendor": name,
             "file": original.name,
@@ -170,7 +157,7 @@ def receipt_for(entry: Entry, ledger: Ledger) -> Receipt:
     )
 
 
-def bid_named(ledger: Ledger, receipt: str) -> Entry:
+def _bid_named(ledger: Ledger, receipt: str) -> Entry:
     bids = {entry.id: entry for entry in ledger.of_kind("bid")}
     number = receipt.strip().upper().removeprefix("R")
     found = bids.get(f"R{number.zfill(4)}")
@@ -180,6 +167,16 @@ def bid_named(ledger: Ledger, receipt: str) -> Entry:
             advice=suggest(receipt, bids) if bids else "There are no bids yet.",
         )
     return found
+
+
+def _read_beside(file: Path, used: Iterable[str]) -> list[Path]:
+    """Such as the samples of a harness's log."""
+    paths = () if file.is_dir() else map(Path, used)
+    return sorted(path for path in paths if path.is_file() and not path.samefile(file))
+
+
+def _offer(filed: FiledClaim, suite: Suite) -> tuple[str, str, str]:
+    return model_key(filed.claim.model.name or "")[0], filed.claim.model.quantization or "", suite.name
 
 
 def _vendor(claims: list[FiledClaim], given: str | None, file: Path, ledger: Ledger) -> str:
@@ -211,7 +208,7 @@ def _as_recorded(name: str, ledger: Ledger) -> str:
 
 def _replaced(ledger: Ledger, vendor: str, offers: list[tuple[str, str, str]], supersedes: str | None) -> str | None:
     standing = [entry for entry in standing_bids(ledger) if entry.body["vendor"] == vendor]
-    old = bid_named(ledger, supersedes) if supersedes else None
+    old = _bid_named(ledger, supersedes) if supersedes else None
     if old and old not in standing:
         cause = (
             "has already been replaced"

@@ -13,9 +13,12 @@ from typing import Any
 from procure.contract.digests import digest, digest_bytes
 from procure.contract.errors import InputError, LockError
 from procure.contract.tender import EntryKind
+from procure.contract.values import LARGEST_EXACT_INTEGER
+from procure.running.database import is_damage
 
 LEDGER_FILE = "ledger.sqlite"
 _VERSION = 1
+"""Raise it with a new kind of entry, or any key that an older release must not overlook."""
 _START = "sha256:" + "0" * 64
 _SECONDS_TO_WAIT = 120
 _RESTORE = "Restore the ledger from a copy; `procure tender log` shows what is wrong."
@@ -65,9 +68,10 @@ class Ledger:
         self._connection.executemany(
             "INSERT OR IGNORE INTO files VALUES (?, ?)", zip(body["files"], map(zlib.compress, files), strict=True)
         )
-        self._connection.execute("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?)", (*row, digest(row)))
-        self._connection.execute("UPDATE head SET number = ?, hash = ?", (number, digest(row)))
-        self.entries.append(Entry(number, datetime.fromisoformat(time), kind, body, digest(row)))
+        head = digest(row)
+        self._connection.execute("INSERT INTO entries VALUES (?, ?, ?, ?, ?, ?)", (*row, head))
+        self._connection.execute("UPDATE head SET number = ?, hash = ?", (number, head))
+        self.entries.append(Entry(number, datetime.fromisoformat(time), kind, body, head))
         return self.entries[-1]
 
     def file(self, name: str) -> bytes:
@@ -92,14 +96,15 @@ class Ledger:
     def _follow_the_chain(self) -> None:
         last = (0, _START)
         for *row, stored in self._connection.execute(
-            "SELECT number, time, kind, body, previous, hash FROM entries ORDER BY number"
+            "SELECT rowid, time, kind, body, previous, hash FROM entries ORDER BY rowid"
         ):
             number, time, kind, body, previous = row
             if (number - 1, previous) != last:
                 self.problems.append(
                     f"The chain is broken before R{number:04}: an entry was removed, added or rewritten."
                 )
-            if all(isinstance(part, str) for part in row[1:]) and digest(row) == stored:
+            well_typed = abs(number) <= LARGEST_EXACT_INTEGER and all(isinstance(part, str) for part in row[1:])
+            if well_typed and digest(row) == stored:
                 self.entries.append(Entry(number, datetime.fromisoformat(time), kind, json.loads(body), stored))
             else:
                 self.problems.append(f"R{number:04} was edited after it was written.")
@@ -130,19 +135,20 @@ def _transaction(path: Path, begin: str, *, create: bool) -> Iterator[Ledger]:
     if not create and not path.exists():
         raise LockError("the ledger is missing", file=path, advice="Restore it from a copy.")
     try:
-        with closing(sqlite3.connect(path, timeout=_SECONDS_TO_WAIT, isolation_level=None)) as connection:
+        # Absolute, since SQLite may take a path that starts with "file:" for a URI.
+        with closing(sqlite3.connect(path.absolute(), timeout=_SECONDS_TO_WAIT, isolation_level=None)) as connection:
             connection.execute("PRAGMA synchronous = EXTRA")
             connection.execute(begin)
             version = connection.execute("PRAGMA user_version").fetchone()[0]
             if version > _VERSION:
-                raise InputError(f"is a ledger of version {version}", file=path, advice="Upgrade procure to read it.")
+                raise InputError("was written by a newer procure", file=path, advice="Upgrade procure to read it.")
             for statement in _TABLES if create and not version else ():
                 connection.execute(statement)
             yield Ledger(connection, path)
             connection.execute("COMMIT")
-    except sqlite3.Error as error:
-        if getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")):
-            raise LockError(f"the ledger is damaged: {error}", file=path, advice="Restore it from a copy.") from None
+    except (sqlite3.Error, UnicodeDecodeError) as error:
+        if is_damage(error):
+            raise LockError("the ledger is damaged", file=path, advice="Restore it from a copy.") from None
         raise InputError(
             f"cannot be used: {error}",
             file=path,

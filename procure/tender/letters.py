@@ -1,10 +1,13 @@
 """One signed letter for each bidder."""
 
+import unicodedata
+from collections.abc import Iterable
+from itertools import count
 from pathlib import Path
 
 from procure.analysis.decide import decide
-from procure.contract import wording
 from procure.contract.errors import InputError
+from procure.contract.wording import slug
 from procure.files.writing import write_file
 from procure.reports.letter_view import letter_to
 from procure.reports.paper.pdf import render_pdf
@@ -27,16 +30,17 @@ def write_letters(folder: Path, output: Path, press: Press) -> dict[str, Path]:
         raise InputError(
             "already holds letters", file=output, advice="Choose a new folder, so that old and new are not mixed."
         )
-    decision, letters, paths = decide(evidence), {}, {}
-    for vendor in sorted({candidate.vendor for candidate in decision.candidates}):
+    decision, letters = decide(evidence), {}
+    names = letter_names(candidate.vendor for candidate in decision.candidates)
+    facts = {
+        "digest": tender.digest,
+        "head": tender.head,
+        "reference": tender.reference,
+        "as_of": tender.ruling.as_of,
+        "decider": f"{tender.ruling.name}, {tender.ruling.role}",
+    }
+    for vendor, name in names.items():
         cover = press.cover(tender.title, tender.buyer)
-        facts = {
-            "digest": tender.digest,
-            "head": tender.head,
-            "reference": tender.reference,
-            "as_of": tender.ruling.as_of,
-        }
-        facts["decider"] = f"{tender.ruling.name}, {tender.ruling.role}"
         html = render_html(
             "letter.html.j2",
             press.templates,
@@ -45,11 +49,23 @@ def write_letters(folder: Path, output: Path, press: Press) -> dict[str, Path]:
             letter=letter_to(vendor, decision, tender.ruling),
             **facts,
         )
-        name = f"letter-{wording.slug(vendor)}"
-        while output / f"{name}.pdf" in letters:
-            name += "-2"
-        paths[vendor] = output / f"{name}.pdf"
-        letters[paths[vendor]] = press.signed(render_pdf(html, {}), cover)
-    for path, data in letters.items():
-        write_file(path, data)
-    return paths
+        letters[name] = press.signed(render_pdf(html, {}), cover)
+    for name, data in letters.items():
+        write_file(output / name, data)
+    return {vendor: output / name for vendor, name in names.items()}
+
+
+def letter_names(vendors: Iterable[str]) -> dict[str, str]:
+    """No two name one file, even on a system that ignores case or how a letter is composed."""
+    names: dict[str, str] = {}
+    taken: set[str] = set()
+    for vendor in sorted(set(vendors)):
+        stem = f"letter-{slug(unicodedata.normalize('NFKC', vendor))}"
+        choices = (f"{stem}-{number}.pdf" if number > 1 else f"{stem}.pdf" for number in count(1))
+        names[vendor] = next(name for name in choices if _folded(name) not in taken)
+        taken.add(_folded(names[vendor]))
+    return names
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFKD", name.upper())

@@ -13,6 +13,8 @@ from procure.files.limits import DEEPEST_ARCHIVE
 from procure.files.text import decode, read_bytes
 from procure.formats.credentials import without_secrets
 
+_UNIX = 3
+
 
 @dataclass(frozen=True)
 class Original:
@@ -52,5 +54,8 @@ def _zipped(members: dict[str, bytes]) -> bytes:
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
         for name, data in sorted(members.items()):
-            archive.writestr(zipfile.ZipInfo(name), data)  # uncompressed, so the digest is the same everywhere
+            # Undated, uncompressed and marked as made on one system, so that the digest is the same everywhere.
+            member = zipfile.ZipInfo(name)
+            member.create_system = _UNIX
+            archive.writestr(member, data)
     return buffer.getvalue()

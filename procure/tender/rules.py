@@ -1,5 +1,7 @@
 """Locks a tender's rules, amends them, and refuses to go on if they were edited without an amendment."""
 
+import contextlib
+import os
 import secrets
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -13,6 +15,7 @@ from procure.catalog.suites import load_suite
 from procure.checks.names import same_model
 from procure.contract.digests import digest
 from procure.contract.errors import InputError, LockError
+from procure.contract.policy import Policy
 from procure.contract.power import detectable_gap
 from procure.contract.suite import Suite
 from procure.contract.tender import LockedSuite, TenderLock, TenderSpec, TenderStatus, Terms
@@ -26,6 +29,7 @@ from procure.files.writing import write_json
 from procure.tender.ledger import LEDGER_FILE, Ledger, writing
 
 TENDER_FILE, LOCK_FILE = "tender.yaml", "tender.lock"
+_LOCK_FORMAT = "procure.tender-lock/1"
 _RUN_AGAIN = "A suite has changed, so bids made on its earlier version are now non-comparable. Send vendors a new pack."
 _AMEND = 'Undo the edit, or record it with `procure tender amend --reason "..."`.'
 
@@ -41,9 +45,10 @@ def lock_tender(folder: Path, reason: str | None = None) -> TenderStatus:
     """Without a reason it makes the first lock; with one, the next amendment."""
     if reason is not None and is_placeholder(reason):
         raise InputError("an amendment needs a reason", advice="Say why the rules changed: the report shows it.")
-    terms, suites = _read_terms(folder)
+    spec, suites = _read_spec(folder)
+    _lock_on_disk(folder)  # a newer release's is not written over
     with writing(folder, create=reason is None and not (folder / LOCK_FILE).exists()) as ledger:
-        previous = _recorded_lock(ledger)
+        previous, terms = _recorded_lock(ledger), _terms(folder, spec, suites, ledger)
         changes = _changes(previous, terms) if previous else []
         if changes and reason is None:
             raise LockError(
@@ -61,10 +66,10 @@ def lock_tender(folder: Path, reason: str | None = None) -> TenderStatus:
             )
             ledger.append(
                 "amendment" if previous else "lock",
-                {"lock": lock.model_dump(mode="json"), "reason": reason, "changes": changes},
+                {"lock": lock.model_dump(mode="json"), "policy": spec.policy, "reason": reason, "changes": changes},
             )
         outdated = previous and ledger.of_kind("bid") and previous.terms["suites"] != lock.terms["suites"]
-    write_json(folder / LOCK_FILE, lock.model_dump(mode="json"))
+    write_json(folder / LOCK_FILE, _last_locking(ledger)["lock"])
     return TenderStatus(
         digest=lock.digest,
         amendment=lock.amendment,
@@ -84,10 +89,10 @@ def rules_in_force(folder: Path, ledger: Ledger) -> Rules:
     ledger.require_intact()
     lock = _recorded_lock(ledger)
     try:
-        on_disk = parse_json(read_bytes(folder / LOCK_FILE), folder / LOCK_FILE)
-        terms, suites = _read_terms(folder)
+        on_disk, (spec, suites) = _lock_on_disk(folder), _read_spec(folder)
+        terms = _terms(folder, spec, suites, ledger)
     except InputError as error:
-        if type(error) is not InputError:
+        if type(error) is not InputError or error.place == "format":  # this release lacks something; nothing is broken
             raise
         raise LockError(
             error.cause, file=error.file, place=error.place, advice="The tender's lock is broken: restore that file."
@@ -96,23 +101,59 @@ def rules_in_force(folder: Path, ledger: Ledger) -> Rules:
         raise LockError(
             f"the rules were edited after they were locked: {'; '.join(changes[:3])}", file=folder, advice=_AMEND
         )
-    if lock is None or on_disk != lock.model_dump(mode="json"):
+    if lock is None or on_disk != _last_locking(ledger)["lock"]:
         advice = "`procure tender lock` writes it again from the ledger."
-        raise LockError("is not the lock that the ledger records", file=folder / LOCK_FILE, advice=advice)
+        raise LockError(
+            "is missing, or is not the lock that the ledger records", file=folder / LOCK_FILE, advice=advice
+        )
     return Rules(terms, suites, lock)
 
 
+def _last_locking(ledger: Ledger) -> dict[str, Any]:
+    """The entry as it was stored. Empty before the first lock."""
+    return next((entry.body for entry in reversed(ledger.of_kind("lock", "amendment"))), {})
+
+
 def _recorded_lock(ledger: Ledger) -> TenderLock | None:
-    locks = ledger.of_kind("lock", "amendment")
-    return TenderLock.model_validate(locks[-1].body["lock"]) if locks else None
+    stored = _last_locking(ledger).get("lock")
+    return stored and validate(TenderLock, require_format(stored, _LOCK_FORMAT, ledger.path), file=ledger.path)
 
 
-def _read_terms(folder: Path) -> tuple[Terms, tuple[Suite, ...]]:
+def _lock_on_disk(folder: Path) -> Any:
+    """None if it cannot be read: it is only a copy of what the ledger holds."""
+    path, document = folder / LOCK_FILE, None
+    with contextlib.suppress(InputError):
+        document = parse_json(read_bytes(path), path)
+    if isinstance(document, dict) and str(document.get("format")).startswith(_LOCK_FORMAT.removesuffix("1")):
+        require_format(document, _LOCK_FORMAT, path)
+    return document
+
+
+def _within(folder: Path, path: str) -> Path:
+    """The path may have been written on Windows."""
+    return folder / path.replace("\\", "/")
+
+
+def _suite(folder: Path, path: str) -> Suite:
+    place = _within(folder, path)
+    is_name = place.name == path and not os.path.exists(place)  # noqa: PTH110 - unlike pathlib, it never raises
+    return load_suite(path if is_name else place)
+
+
+def _policy(folder: Path, name: str, ledger: Ledger) -> Policy:
+    """A bundled policy stays as it was when it was locked, whatever a later release ships under its name."""
+    if name.casefold() not in BUNDLED_POLICIES:
+        return load_policy(_within(folder, name))
+    locking = _last_locking(ledger)
+    if locking.get("policy", "").casefold() == name.casefold():
+        return validate(Policy, locking["lock"]["terms"]["policy"], file=ledger.path)
+    return load_policy(name)
+
+
+def _read_spec(folder: Path) -> tuple[TenderSpec, tuple[Suite, ...]]:
     path = folder / TENDER_FILE
     spec = validate(TenderSpec, require_format(read_document(path), "procure.tender/1", path), file=path)
-    suites = tuple(
-        load_suite(folder / entry.path if (folder / entry.path).exists() else entry.path) for entry in spec.suites
-    )
+    suites = tuple(_suite(folder, entry.path) for entry in spec.suites)
     if spec.award.suite_weights:
         raise InputError(
             "a tender weighs its suites under suites",
@@ -131,25 +172,27 @@ def _read_terms(folder: Path) -> tuple[Terms, tuple[Suite, ...]]:
         raise InputError(
             f"{copies[0]} is a vendor's copy", file=path, place="suites", advice="Use the suite that has the answers."
         )
+    return spec, suites
+
+
+def _terms(folder: Path, spec: TenderSpec, suites: tuple[Suite, ...], ledger: Ledger) -> Terms:
     # Vendors never see hidden tasks, so those count only where the buyer says so.
     tasks = spec.award.tasks or ("public" if any(len(s.public_tasks) < len(s.tasks) for s in suites) else None)
     weights = {suite.name: entry.weight for suite, entry in zip(suites, spec.suites, strict=True)}
     award = spec.award.model_copy(update={"suite_weights": weights, "tasks": tasks})
     suite_weights(award, suites)
-    policy = load_policy(spec.policy if spec.policy.casefold() in BUNDLED_POLICIES else folder / spec.policy)
-    terms = Terms(
+    return Terms(
         **{
             name: getattr(spec, name)
             for name in ("title", "buyer", "reference", "dates", "barred_models", "share_answers")
         },
-        policy=policy.model_copy(update={"suite": None}),
+        policy=_policy(folder, spec.policy, ledger).model_copy(update={"suite": None}),
         suites={
             s.name: LockedSuite(version=s.spec.version, digest=s.digest, public_digest=s.public_digest) for s in suites
         },
         award=award,
         smallest_gap=award.margin if spec.smallest_gap is None else spec.smallest_gap,
     )
-    return terms, suites
 
 
 def _as_json(terms: Terms) -> dict[str, Any]:
