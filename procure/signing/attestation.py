@@ -27,15 +27,25 @@ from procure.files.writing import json_text
 from procure.signing.certificates import fingerprint_of, pem
 from procure.signing.keys import Signer
 from procure.signing.moments import read_moment, write_moment
+from procure.signing.quiet import quietly
 from procure.signing.trust import Trust
 
 PAYLOAD_TYPE = "application/vnd.in-toto+json"
 STATEMENT_TYPE = "https://in-toto.io/Statement/v1"
 PREDICATE_TYPE = "urn:procure:decision-report:v1"
+_ANY_VERSION = re.compile(r"urn:procure:decision-report:v\d+")
 _SCHEME = "rsassa-pss-sha256"
 _LARGEST = 4 * MEBIBYTE
 _PLAIN_NAME = re.compile(r"(?!\.+\Z)[^/\\:]{1,255}")
 _SHA256 = re.compile(r"[0-9a-f]{64}")
+
+
+class NewerAttestationError(InputError):
+    """It cannot be read here, which says nothing for or against the report."""
+
+    def __init__(self) -> None:
+        cause = "the attestation says that a newer procure wrote it, so nothing was verified"
+        super().__init__(cause, advice="Upgrade procure to verify it.")
 
 
 @dataclass(frozen=True)
@@ -48,6 +58,7 @@ class Attestation:
     predicate: dict[str, Any] = field(default_factory=dict)
 
 
+@quietly()
 def attest(files: Mapping[str, bytes], predicate: dict[str, Any], signer: Signer, *, signed_at: datetime) -> bytes:
     if not files:
         raise InputError("there is no file to attest", advice="Give at least one.")
@@ -81,6 +92,7 @@ def attest(files: Mapping[str, bytes], predicate: dict[str, Any], signer: Signer
     return written
 
 
+@quietly()
 def verify_attestation(data: bytes, trust: Trust) -> Attestation:
     """Checks the envelope. Comparing `subjects` with the files is left to the caller."""
     if len(data) > _LARGEST:
@@ -90,15 +102,27 @@ def verify_attestation(data: bytes, trust: Trust) -> Attestation:
         document = parse_json(data, "attestation")
         if not document.get("signatures"):
             return _rejected("The attestation is not signed.", signed=False)
+        _require_our_version(parse_json(_decoded(document["payload"]), "attestation"))
         return _verify(document, trust)
+    except NewerAttestationError:
+        raise
     except Exception:  # a hostile file can break any step, in any way
         return _rejected("The attestation is damaged or cut off, or is not one that procure wrote.", signed=signed)
+
+
+def _require_our_version(statement: dict[str, Any]) -> None:
+    """Before the signature, which another version may make in another way."""
+    kind = statement.get("predicateType")
+    if kind != PREDICATE_TYPE and _ANY_VERSION.fullmatch(str(kind)):
+        raise NewerAttestationError
 
 
 def _verify(document: dict[str, Any], trust: Trust) -> Attestation:
     if len(document["signatures"]) > 1:
         return _rejected("The attestation has more than one signature, so one was added later.", signed=True)
     (entry,) = document["signatures"]
+    if (document.keys(), entry.keys()) != ({"payload", "payloadType", "signatures"}, {"keyid", "sig", "certificates"}):
+        raise ValueError("unsigned content")
     carried = [x509.load_pem_x509_certificate(text.encode()) for text in entry["certificates"]]
     if entry["certificates"] != [pem(link) for link in carried]:
         raise ValueError("text beside a certificate")
@@ -113,8 +137,7 @@ def _verify(document: dict[str, Any], trust: Trust) -> Attestation:
     statement = parse_json(envelope.payload, "attestation")
     kind = (envelope.payload_type, statement.get("_type"), statement.get("predicateType"))
     if kind != (PAYLOAD_TYPE, STATEMENT_TYPE, PREDICATE_TYPE):
-        problem = "The attestation is not about a decision report, or comes from a newer version of procure."
-        return _rejected(problem, signed=True)
+        return _rejected("The attestation is not about a decision report.", signed=True)
     predicate = statement["predicate"]
     signing = predicate.pop("signing")
     if (signing["keyid"], signing["certificates"]) != (keyid, [fingerprint_of(link) for link in carried]):

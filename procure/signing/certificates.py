@@ -16,6 +16,7 @@ from procure.contract.errors import InputError
 from procure.contract.wording import shorten
 from procure.files.limits import MEBIBYTE
 from procure.files.text import decode, read_bytes
+from procure.signing.quiet import quietly
 
 Extension = TypeVar("Extension", bound=x509.ExtensionType)
 
@@ -33,6 +34,7 @@ _FOR_DOCUMENTS = {
 }
 
 
+@quietly()
 def read_certificates(path: Path) -> list[x509.Certificate]:
     """One certificate as DER, or any number as PEM."""
     data = read_bytes(path, LARGEST_KEY_FILE)
@@ -43,7 +45,7 @@ def read_certificates(path: Path) -> list[x509.Certificate]:
             blocks = _PEM.findall(decode(data, path, legacy=True))
             found = [x509.load_pem_x509_certificate(block.encode()) for block in blocks]
         for certificate in found:
-            parse_fully(certificate)
+            _parse_fully(certificate)
     except Exception:  # each part of a certificate has its own errors
         found = []
     if not found:
@@ -52,7 +54,7 @@ def read_certificates(path: Path) -> list[x509.Certificate]:
     return found
 
 
-def parse_fully(certificate: x509.Certificate) -> None:
+def _parse_fully(certificate: x509.Certificate) -> None:
     """Parts are parsed on first use. This makes a damaged one fail now."""
     _ = certificate.subject, certificate.issuer, certificate.extensions, certificate.public_key()
 
@@ -75,6 +77,7 @@ def fingerprint_of(certificate: x509.Certificate) -> str:
     return digest_bytes(der(certificate))
 
 
+@quietly()
 def name_of(certificate: x509.Certificate) -> str:
     """Safe to print, whoever wrote it."""
     subject = certificate.subject

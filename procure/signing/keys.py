@@ -14,13 +14,16 @@ from cryptography.x509.oid import NameOID
 
 from procure.contract.digests import digest_bytes
 from procure.contract.errors import InputError
+from procure.files.documents import read_document, require_format
 from procure.files.home import home
 from procure.files.private import create_private_file, keep_secret, read_secret
 from procure.files.text import read_bytes
-from procure.files.writing import write_file
+from procure.files.writing import write_file, write_json
 from procure.signing import certificates
+from procure.signing.quiet import quietly
 
 PASSWORD_VARIABLE = "PROCURE_KEY_PASSWORD"
+_FORMAT = "procure.keys/1"
 _LIFETIME = timedelta(days=5 * 365)
 _CLOCK_ALLOWANCE = timedelta(days=1)
 _LONGEST_NAME = 64
@@ -56,6 +59,7 @@ class Signer:
         return f"Signer({self.name!r}, {self.fingerprint})"
 
 
+@quietly()
 def load_signer(path: str | os.PathLike[str], password: str | None, *, at: datetime | None = None) -> Signer:
     """From a PKCS#12 file (.p12 or .pfx) whose certificate is fit to sign now, or at the time given."""
     path = Path(path)
@@ -85,6 +89,7 @@ def throwaway_signer(name: str) -> Signer:
 
 def create_signer(name: str, organisation: str | None = None) -> Signer:
     """Makes and keeps this user's key. Its password is in the keyring or, if there is none, PROCURE_KEY_PASSWORD."""
+    _require_our_format()
     if os.path.lexists(key_file()):
         advice = "To make another, move this file away first. Keep its certificate, by which old reports are trusted."
         raise InputError("there is a signing key already", file=key_file(), advice=advice)
@@ -97,6 +102,7 @@ def create_signer(name: str, organisation: str | None = None) -> Signer:
             raise PasswordNeededError("this machine has no keyring to keep the key's password in", advice=advice)
         locked = _lock(signer, chosen)
     create_private_file(key_file(), locked)
+    write_json(_format_file(), {"format": _FORMAT})
     write_file(certificate_file(signer.certificate), signer.certificate_pem)
     write_file(certificate_file(), signer.certificate_pem)
     return signer
@@ -104,6 +110,7 @@ def create_signer(name: str, organisation: str | None = None) -> Signer:
 
 def stored_signer(password: str | None = None) -> Signer | None:
     """The key that `create_signer` made, if there is one."""
+    _require_our_format()
     if not os.path.lexists(key_file()):
         return None
     return load_signer(key_file(), password or _keyring_password() or os.environ.get(PASSWORD_VARIABLE))
@@ -111,6 +118,7 @@ def stored_signer(password: str | None = None) -> Signer | None:
 
 def stored_certificate() -> x509.Certificate:
     """Needs no password, unless the certificate's own file has been lost."""
+    _require_our_format()
     if certificate_file().exists():
         return certificates.read_certificates(certificate_file())[0]
     if signer := stored_signer():
@@ -131,6 +139,16 @@ def certificate_file(past: x509.Certificate | None = None) -> Path:
     if past is None:
         return key_file().with_name("certificate.pem")
     return key_file().with_name("issued") / f"{certificates.fingerprint_of(past).removeprefix('sha256:')}.pem"
+
+
+def _format_file() -> Path:
+    return key_file().with_name("format.json")
+
+
+def _require_our_format() -> None:
+    """Of the key's folder: which files it holds, and where the password is kept."""
+    if os.path.lexists(path := _format_file()):
+        require_format(read_document(path), _FORMAT, path)
 
 
 def _keyring_password() -> str | None:

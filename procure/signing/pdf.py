@@ -12,12 +12,6 @@ from typing import Any
 
 from asn1crypto.keys import PrivateKeyInfo  # type: ignore[import-untyped]
 from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
-from pyhanko.pdf_utils.generic import parse_pdf_date, read_string_from_stream
-from pyhanko.pdf_utils.incremental_writer import IncrementalPdfFileWriter
-from pyhanko.sign.fields import MDPPerm, SigSeedSubFilter
-from pyhanko.sign.signers import PdfSignatureMetadata, PdfSigner, SimpleSigner
-from pyhanko.stamp import NoOpStampStyle
-from pyhanko_certvalidator.registry import SimpleCertificateStore
 
 from procure.contract.digests import short
 from procure.contract.errors import InputError
@@ -25,13 +19,23 @@ from procure.contract.signature import SignatureCheck
 from procure.contract.wording import count
 from procure.files.limits import MEBIBYTE
 from procure.signing.certificates import der, for_pyhanko, time_text
-from procure.signing.cms import SignedMessage
 from procure.signing.keys import Signer
 from procure.signing.moments import signing_moment
-from procure.signing.pdf_field import FIELD_NAME, Box, add_field
+from procure.signing.quiet import quietly
 from procure.signing.threads import finish
-from procure.signing.timestamps import LARGEST_TIMESTAMP, Authority, read_timestamp
 from procure.signing.trust import Trust
+
+with quietly():  # pyHanko imports names that cryptography has deprecated
+    from pyhanko.pdf_utils.generic import parse_pdf_date, read_string_from_stream
+    from pyhanko.pdf_utils.incremental_writer import IncrementalPdfFileWriter
+    from pyhanko.sign.fields import MDPPerm, SigSeedSubFilter
+    from pyhanko.sign.signers import PdfSignatureMetadata, PdfSigner, SimpleSigner
+    from pyhanko.stamp import NoOpStampStyle
+    from pyhanko_certvalidator.registry import SimpleCertificateStore
+
+    from procure.signing.cms import SignedMessage
+    from procure.signing.pdf_field import FIELD_NAME, Box, add_field
+    from procure.signing.timestamps import LARGEST_TIMESTAMP, Authority, read_timestamp
 
 _BYTE_RANGE = re.compile(rb"/ByteRange ?\[ ?0 (\d{1,12}) (\d{1,12}) (\d{1,12}) ?\]")
 _TIME = re.compile(rb"/M ?(\(D[^)]{0,100}\))")
@@ -40,6 +44,7 @@ _NEARBY = 4096
 _ROOM_FOR_ATTRIBUTES = 4096
 
 
+@quietly()
 def sign_pdf(
     pdf: bytes, signer: Signer, *, signed_at: datetime, page: int, box: Box, timestamp_url: str | None = None
 ) -> bytes:
@@ -72,6 +77,7 @@ def sign_pdf(
     return signed
 
 
+@quietly()
 def verify_pdf(data: bytes, trust: Trust) -> SignatureCheck:
     """Judges the first signature. Whatever follows it is a change, even another signature."""
     damaged = SignatureCheck(signed=True, problems=("The PDF's signature is damaged, displaced or cut off.",))

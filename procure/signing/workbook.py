@@ -21,6 +21,7 @@ from procure.signing.package import (
     pack,
     write_xml,
 )
+from procure.signing.quiet import quietly
 from procure.signing.trust import Trust
 from procure.signing.xml_signature import (
     XmlSignature,
@@ -44,6 +45,7 @@ _TO_SIGNATURE = {"Type": f"{RELATIONSHIPS}/digital-signature/signature", "Target
 _RELATIONSHIP = f"{{{RELATIONSHIPS}}}Relationship"
 
 
+@quietly()
 def sign_workbook(xlsx: bytes, signer: Signer, *, signed_at: datetime) -> bytes:
     signed_at = signing_moment(signed_at)
     try:
@@ -73,6 +75,7 @@ def sign_workbook(xlsx: bytes, signer: Signer, *, signed_at: datetime) -> bytes:
     return pack(parts, signed_at)
 
 
+@quietly()
 def verify_workbook(data: bytes, trust: Trust) -> SignatureCheck:
     """Stricter than the standard, by which a part that the signature does not mention is free to come and go."""
     try:

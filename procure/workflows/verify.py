@@ -1,6 +1,7 @@
 """Is a report unchanged, is its signer trusted, and does its evidence support it?"""
 
 import os
+import unicodedata
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
@@ -34,41 +35,60 @@ def verify(path: PathLike, *, trust: PathLike | Iterable[PathLike] = ()) -> Veri
 
 
 def _verify_folder(folder: Path, trust: Trust) -> Verification:
-    names = sorted(path.name for path in folder.iterdir() if not path.name.startswith("."))
+    names = _names_in(folder)
     if not set(names) & set(REPORT_FILES):
         raise InputError("holds no report", file=folder, advice="Name the folder that `procure report` wrote.")
     envelope, subjects = _attestation_in(folder, trust)
-    present = {name: read_bytes(folder / name) for name in subjects or REPORT_FILES if (folder / name).is_file()}
+    present = {name: read_bytes(folder / name) for name in subjects or REPORT_FILES if _is_file(folder / name)}
     signatures, files = [envelope], [FileCheck(name=ATTESTATION, unchanged=envelope.unchanged, detail=_state(envelope))]
     for name in subjects or [name for name in present if name != ATTESTATION]:
         own = _own_signature(name, present[name], trust) if name in present else None
         signatures += [own] if own else []
         files.append(_file_check(name, present.get(name), subjects.get(name), own, envelope))
     unlisted = [name for name in names if subjects and name not in (*subjects, ATTESTATION)]
+    strangers = [name for name in unlisted if _as_read(name) not in REPORT_FILES]
+    # Where case does not count, a signed file may be listed under another spelling, and has then been checked.
+    checked = {*present, ATTESTATION} - set(names)
     files += [
         FileCheck(name=name, unchanged=False, detail="not among the signed files")
         for name in unlisted
-        if name in REPORT_FILES
+        if name not in strangers and name.casefold() not in checked
     ]
-    strangers = [name for name in unlisted if name not in REPORT_FILES]
     notes = [f"Not part of the report, and not checked: {some(strangers, 6)}."] if strangers else []
     return _verdict(signatures, files, *_derivation(present), notes)
+
+
+def _names_in(folder: Path) -> list[str]:
+    try:
+        return sorted(path.name for path in folder.iterdir() if not path.name.startswith("."))
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}", file=folder, advice="Check your access.") from None
+
+
+def _as_read(name: str) -> str:
+    """What a person would take the name for."""
+    letters = unicodedata.normalize("NFKC", name).casefold()
+    return "".join(letter for letter in letters if letter.isprintable() and not letter.isspace()).rstrip(".")
+
+
+def _is_file(path: Path) -> bool:
+    return os.path.isfile(path)  # noqa: PTH113 - unlike pathlib, it raises nothing for an overlong name
 
 
 def _verify_file(path: Path, trust: Trust) -> Verification:
     data = read_bytes(path)
     if own := _own_signature(path.name, data, trust):
         return _verdict([own], [FileCheck(name=path.name, unchanged=own.unchanged, detail=_state(own))])
-    if path.name == ATTESTATION or b'"payloadType"' in data[:200]:
+    if path.name == ATTESTATION or b'"payload' in data[:200]:
         attestation = verify_attestation(data, trust)
         envelope, beside = attestation.check, {name: path.with_name(name) for name in attestation.subjects}
         files = [FileCheck(name=path.name, unchanged=envelope.unchanged, detail=_state(envelope))]
         files += [
             _file_check(name, read_bytes(file), attestation.subjects[name], None, envelope)
             for name, file in beside.items()
-            if file.is_file()
+            if _is_file(file)
         ]
-        absent = [name for name, file in beside.items() if not file.is_file()]
+        absent = [name for name, file in beside.items() if not _is_file(file)]
         return _verdict(
             [envelope], files, notes=[f"Listed but not beside it, so not checked: {some(absent, 6)}."] if absent else []
         )
@@ -78,17 +98,17 @@ def _verify_file(path: Path, trust: Trust) -> Verification:
 
 
 def _attestation_in(folder: Path, trust: Trust) -> tuple[SignatureCheck, dict[str, str]]:
-    if not (folder / ATTESTATION).is_file():
+    if not _is_file(folder / ATTESTATION):
         return _NO_ATTESTATION, {}
     attestation = verify_attestation(read_bytes(folder / ATTESTATION), trust)
     return attestation.check, attestation.subjects
 
 
 def _own_signature(name: str, data: bytes, trust: Trust) -> SignatureCheck | None:
+    """A workbook goes by its name alone: a zip has unsigned room enough for a page that a browser would show."""
     if name.lower().endswith(".pdf") or data.startswith(b"%PDF"):
         return verify_pdf(data, trust)
-    is_workbook = name.lower().endswith(".xlsx") or (data.startswith(b"PK") and b"[Content_Types].xml" in data)
-    return verify_workbook(data, trust) if is_workbook else None
+    return verify_workbook(data, trust) if name.lower().endswith(".xlsx") else None
 
 
 def _file_check(
@@ -102,7 +122,9 @@ def _file_check(
         detail = "not among the signed files" if envelope.unchanged else "no sound attestation vouches for it"
         return FileCheck(name=name, unchanged=False, detail=detail)
     if digest_bytes(data) != listed:
-        return FileCheck(name=name, unchanged=False, detail="not the file that was signed: changed or swapped")
+        converted = digest_bytes(data.replace(b"\r\n", b"\n")) == listed
+        cause = "its line ends were changed, as git may do on Windows" if converted else "changed or swapped"
+        return FileCheck(name=name, unchanged=False, detail=f"not the file that was signed: {cause}")
     return FileCheck(name=name, unchanged=True, detail=f"its own signature holds; {_LISTED}" if own else _LISTED)
 
 
