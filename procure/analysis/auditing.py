@@ -1,6 +1,7 @@
 """The tests of an audit. Their levels add up to 1%, so an honest vendor fails at most one audit in a hundred."""
 
 import math
+from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -9,7 +10,7 @@ from scipy.special import bdtr, bdtrc, stdtr
 
 from procure.analysis.intervals import Floats, effective_tasks
 from procure.analysis.significance import sign_flip
-from procure.contract.audit import AuditTest, TestName
+from procure.contract.audit import AuditRound, AuditTest, TestName
 from procure.contract.wording import count, percent, points
 
 LEVELS: dict[TestName, float] = {
@@ -61,6 +62,13 @@ def detectable_inflation(claimed: Floats, measured: Floats, rounds: int = 1) -> 
     noise = min(0.25, (float((measured > claimed).sum()) + 1) / (tasks + 2))
     steps = (step / 200 for step in range(1, 201))
     return next((gap for gap in steps if gap + 2 * noise <= 1 and _power(tasks, noise, gap) ** rounds >= _POWER), None)
+
+
+def failure_statement(rounds: Sequence[AuditRound]) -> str:
+    """Names only the tests that failed on every sample."""
+    failed_first = {test.name for test in rounds[0].tests if test.failed}
+    failures = (test.statement for test in rounds[-1].tests if test.failed and test.name in failed_first)
+    return f"The audit failed{', and again on a fresh sample' * (len(rounds) > 1)}. {' '.join(failures)}"
 
 
 def power_statement(inflation: float | None) -> str:

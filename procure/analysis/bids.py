@@ -5,12 +5,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cache
+from typing import get_args
 
 from procure.analysis.frame import Frame
 from procure.analysis.measured import Measured, headline_share, measure
 from procure.checks.names import model_key, organisation_key
 from procure.checks.tally import tasks_owed
-from procure.contract.checked import CheckedClaim
+from procure.contract.award import CostEvidence
+from procure.contract.checked import CheckedClaim, EvidenceLevel
 from procure.contract.claim import Model
 from procure.contract.finding import Finding
 from procure.contract.suite import Suite
@@ -35,6 +37,17 @@ class Bid:
     @property
     def paired(self) -> bool:
         return all(result.passes is not None for result in self.results.values())
+
+    @property
+    def evidence(self) -> EvidenceLevel:
+        """The weakest on any suite."""
+        return min((result.checked.evidence for result in self.results.values()), key=get_args(EvidenceLevel).index)
+
+    @property
+    def cost_evidence(self) -> CostEvidence | None:
+        """The weakest on any suite. A cost in a currency with no rate is known, even though it is not compared."""
+        levels = {result.spend.evidence for result in self.results.values()}
+        return None if None in levels else "claimed" if "claimed" in levels else "metered"
 
 
 def form_bids(

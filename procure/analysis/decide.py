@@ -2,16 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from decimal import Decimal
+from decimal import ROUND_HALF_EVEN, Context, DivisionByZero, InvalidOperation, Overflow, localcontext
 
 from procure.analysis.bids import Bid, form_bids, is_public_only
 from procure.analysis.caveats import caveats_of
 from procure.analysis.contest import Contest
 from procure.analysis.gates import conditions, described
 from procure.analysis.inputs import inputs_of
-from procure.analysis.methods import is_eligible, points_of
+from procure.analysis.methods import is_eligible, points_of, total_points
 from procure.analysis.outcomes import obstacle, outcome_of
-from procure.analysis.pairs import Weights, all_pairs, rank_range
+from procure.analysis.pairs import Weights, all_pairs, rank_ranges
 from procure.analysis.recommendation import no_award, recommend
 from procure.analysis.replication import replication_of
 from procure.analysis.results import overall_of, source_of, suite_result
@@ -32,20 +32,31 @@ Pairs = Mapping[str | None, Sequence[Pair]]
 """By suite, and under None for the suites combined. Empty where the method shows no quality ranking."""
 
 
+Ranks = Mapping[str | None, Mapping[str, tuple[int, int]]]
+"""Keyed like the pairs, then by bid."""
+
+_MONEY_ARITHMETIC = Context(prec=28, rounding=ROUND_HALF_EVEN, traps=[DivisionByZero, InvalidOperation, Overflow])
+
+
 def decide(evidence: Evidence) -> Decision:
-    suites = {suite.name: suite for suite in sorted(evidence.suites, key=lambda suite: suite.name)}
-    weights = suite_weights(evidence.award, sorted(evidence.suites, key=lambda suite: suite.name))
+    with localcontext(_MONEY_ARITHMETIC):  # the caller's own precision or rounding must not change an amount
+        return _decision(evidence)
+
+
+def _decision(evidence: Evidence) -> Decision:
+    suites = sorted(evidence.suites, key=lambda suite: suite.name)
+    weights, by_name = suite_weights(evidence.award, suites), {suite.name: suite for suite in suites}
     claims = sorted(evidence.claims, key=lambda pair: (pair[0].vendor or "", pair[0].source.path, pair[0].id))
     checked = check_claims(
-        [(filed, suites[name]) for filed, name in claims], evidence.policy, evidence.as_of, evidence.declarations
+        [(filed, by_name[name]) for filed, name in claims], evidence.policy, evidence.as_of, evidence.declarations
     )
-    bids, contest = _contest(checked, list(suites.values()), weights, evidence)
+    bids, contest = _contest(checked, suites, weights, evidence)
     comparable, frames, award = list(contest.bids.values()), contest.frames, contest.award
-    currency = contest.currency
     pairs = _pairs(comparable, contest)
+    ranks = {name: rank_ranges(contest.bids, among) for name, among in pairs.items()}
     why_not = obstacle(contest)
     winner = None if why_not else contest.choice.winner
-    candidates = _in_order([_candidate(bid, contest, winner, pairs, evidence.policy) for bid in bids], contest)
+    candidates = _in_order([_candidate(bid, contest, winner, ranks, evidence.policy) for bid in bids], contest)
     summaries = [summarise_suite(frame, weights[name], bids, pairs.get(name, ())) for name, frame in frames.items()]
     chosen = next((candidate for candidate in candidates if winner and candidate.label == winner.label), None)
     caveats = caveats_of(contest, candidates, chosen, summaries, evidence.unread)
@@ -54,7 +65,7 @@ def decide(evidence: Evidence) -> Decision:
         sensitivity, recommendation = None, no_award(*why_not, caveats)
     else:
         assert winner is not None
-        flips = _without_public_only_bids(checked, list(suites.values()), weights, evidence, contest)
+        flips = _without_public_only_bids(checked, suites, weights, evidence, contest)
         caveats = [*map(flip_statement, flips), *caveats]
         sensitivity = sensitivity_of(contest, winner, flips)
         recommendation = recommend(contest, winner, pairs.get(None, ()), sensitivity, caveats)
@@ -63,9 +74,9 @@ def decide(evidence: Evidence) -> Decision:
         as_of=evidence.as_of,
         recommendation=recommendation,
         rule=rule_in_words(award, weights),
-        currency=currency,
+        currency=contest.currency,
         candidates=tuple(candidates),
-        pairs=tuple(pair for name in suites for pair in pairs.get(name, ())),
+        pairs=tuple(pair for name in by_name for pair in pairs.get(name, ())),
         overall_pairs=tuple(pairs.get(None, ())) if len(suites) > 1 else (),
         sensitivity=sensitivity,
         award=evidence.award,
@@ -74,6 +85,7 @@ def decide(evidence: Evidence) -> Decision:
         tender=evidence.tender,
         inputs=inputs_of(evidence),
         unread=tuple(sorted(evidence.unread)),
+        notices=tuple(sorted(evidence.notices)),
         suites=tuple(summaries),
     )
 
@@ -114,13 +126,13 @@ def _pairs(bids: Sequence[Bid], contest: Contest) -> Pairs:
     return pairs
 
 
-def _candidate(bid: Bid, contest: Contest, winner: Standing | None, pairs: Pairs, policy: Policy) -> Candidate:
+def _candidate(bid: Bid, contest: Contest, winner: Standing | None, ranks: Ranks, policy: Policy) -> Candidate:
     award, standing = contest.award, contest.standings.get(bid.label)
-    ranks = {name: rank_range(bid.label, among, len(contest.bids)) for name, among in pairs.items()} if standing else {}
-    results = {name: suite_result(result, policy, ranks.get(name)) for name, result in bid.results.items()}
+    own_ranks = {name: by_bid.get(bid.label) for name, by_bid in ranks.items()}
+    results = {name: suite_result(result, policy, own_ranks.get(name)) for name, result in bid.results.items()}
     placing = {
-        "rank_range": ranks.get(None),
-        "on_frontier": _on_frontier(standing, contest) if standing and pairs else None,
+        "rank_range": own_ranks.get(None),
+        "on_frontier": _on_frontier(standing, contest) if standing and ranks else None,
     }
     return Candidate(
         label=bid.label,
@@ -156,7 +168,7 @@ def _candidate(bid: Bid, contest: Contest, winner: Standing | None, pairs: Pairs
 def _points(standing: Standing, contest: Contest) -> Points | None:
     parts = points_of(standing, contest.award)
     complete = parts.keys() == contest.award.weights.keys()
-    return Points(total=sum(parts.values()), parts=parts) if complete else None
+    return Points(total=total_points(standing, contest.award), parts=parts) if complete else None
 
 
 def _on_frontier(standing: Standing, contest: Contest) -> bool | None:
@@ -171,7 +183,7 @@ def _on_frontier(standing: Standing, contest: Contest) -> bool | None:
 def _in_order(candidates: list[Candidate], contest: Contest) -> list[Candidate]:
     """Non-comparable bids go by name, since any other order would rank them."""
 
-    def key(candidate: Candidate) -> tuple[int, float | Decimal]:
+    def key(candidate: Candidate) -> tuple[int, float]:
         standing = contest.standings.get(candidate.label)
         if standing is None:
             return 2, 0

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import ndtri, stdtrit
+from scipy.special import stdtrit
 
 from procure.contract.decision import Interval
 
 Floats = NDArray[np.float64]
-Z = float(ndtri(0.975))
+Z = 1.959963984540054  # the normal distribution's 97.5th percentile
 
 
 def wilson(rate: float, n: float) -> Interval:

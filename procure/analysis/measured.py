@@ -8,11 +8,11 @@ import numpy as np
 
 from procure.analysis.frame import Frame
 from procure.analysis.intervals import Floats, effective_tasks, fewest_effective_tasks, wilson
-from procure.analysis.spend import Spend, spend_of
+from procure.analysis.operations import operations_of
+from procure.analysis.spend import Spend, samples_in, spend_of
+from procure.checks.rounding import scales_of
 from procure.contract.checked import CheckedClaim
-from procure.contract.decision import Interval
-
-_OUT_OF = {"proportion": 1, "percent": 100}
+from procure.contract.decision import Interval, Operations
 
 
 @dataclass
@@ -40,6 +40,17 @@ class Measured:
             return effective_tasks(self.sums, self.frame.sizes)
         return min(float(self.n or 1), fewest_effective_tasks(self.frame.sizes))
 
+    @cached_property
+    def operations(self) -> Operations:
+        return operations_of(samples_in(self.checked, self.frame))
+
+    def slice_score(self, name: str) -> float | None:
+        """Unknown without samples, or if the slice holds only hidden tasks that are not compared."""
+        members = self.frame.slices.get(name)
+        if self.passes is None or members is None:
+            return None
+        return int(self.passes[members].sum()) / (int(members.sum()) * self.frame.repeats)
+
     @property
     def interval(self) -> Interval | None:
         return None if self.score is None or not self.n else wilson(self.score, self.effective_n)
@@ -62,7 +73,8 @@ def headline_share(checked: CheckedClaim) -> float | None:
     elsewhere = any(
         f.code == "config_mismatch" and f.field in ("benchmark.name", "result.metric") for f in checked.findings
     )
-    if result.score is None or not math.isfinite(result.score) or result.unit not in _OUT_OF or elsewhere:
+    scales = scales_of(result)
+    if result.score is None or not math.isfinite(result.score) or len(scales) != 1 or elsewhere:
         return None
-    share = round(result.score / _OUT_OF[result.unit], 12)
+    share = round(result.score / scales[0], 12)
     return share if 0 <= share <= 1 else None

@@ -1,5 +1,6 @@
 """The award methods. Each judges a bid by its own figures and the best one's, so a loser cannot move the result."""
 
+import math
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
@@ -45,8 +46,12 @@ def points_of(standing: Standing, award: Award) -> dict[str, float]:
         "quality": standing.score,
         "price": price,
     }
-    total = sum(award.weights.values())
+    total = math.fsum(award.weights.values())
     return {name: 100 * weight / total * shares[name] for name, weight in award.weights.items() if name in shares}
+
+
+def total_points(standing: Standing, award: Award) -> float:
+    return math.fsum(points_of(standing, award).values())
 
 
 def is_within_margin(standing: Standing, best: Standing, award: Award) -> bool:
@@ -93,7 +98,7 @@ def _lowest_price(eligible: Sequence[Standing], award: Award, _: Separated) -> l
 def _price_quality(eligible: Sequence[Standing], award: Award, _: Separated) -> list[Standing]:
     if any(name not in standing.ratings for standing in eligible for name in award.criteria):
         return []  # a rating that nobody has given is not a zero
-    return _lowest(eligible, lambda standing: -round(sum(points_of(standing, award).values()), 9))
+    return _lowest(eligible, lambda standing: -round(total_points(standing, award), 9))
 
 
 def _lowest(standings: Sequence[Standing], figure: Callable[[Standing], float | None]) -> list[Standing]:

@@ -12,7 +12,7 @@ def operations_of(samples: Sequence[Sample]) -> Operations:
     latencies = [sample.latency_ms for sample in samples if sample.latency_ms is not None and sample.latency_ms >= 0]
     # Percentiles of only some answers could be those of the quick ones. A failed call counts where it was timed.
     timed = latencies and all(sample.latency_ms is not None for sample in samples if sample.answered)
-    p50, p95 = np.percentile(latencies, (50, 95)).tolist() if timed else (None, None)
+    p50, p95 = _percentiles(latencies) if timed else (None, None)
     return Operations(
         latency_p50_ms=p50,
         latency_p95_ms=p95,
@@ -23,6 +23,11 @@ def operations_of(samples: Sequence[Sample]) -> Operations:
         truncation_rate=_share_ending(samples, "truncated"),
         error_rate=_share_ending(samples, "error"),
     )
+
+
+def _percentiles(latencies: list[float]) -> list[float]:
+    """Many end in a half, where the last bit of a library's arithmetic would decide how a sentence rounds them."""
+    return [float(f"{value:.10g}") for value in np.percentile(latencies, (50, 95))]
 
 
 def _share_with(counts: list[int | None]) -> float | None:

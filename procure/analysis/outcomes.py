@@ -5,7 +5,7 @@ from dataclasses import replace
 from procure.analysis.bids import Bid
 from procure.analysis.contest import Contest
 from procure.analysis.gates import conditions, described
-from procure.analysis.methods import choose, is_eligible, is_within_margin, points_of
+from procure.analysis.methods import choose, is_eligible, is_within_margin, total_points
 from procure.analysis.rule_text import cost_name
 from procure.analysis.standing import Standing
 from procure.contract.decision import Obstacle
@@ -110,7 +110,7 @@ def _in_plain_words(finding: Finding) -> str:
 def _why_behind(standing: Standing, winner: Standing, contest: Contest) -> str:
     award, best = contest.award, contest.choice.best
     if award.method == "price_quality":
-        totals = [sum(points_of(s, award).values()) for s in (standing, winner)]
+        totals = [total_points(s, award) for s in (standing, winner)]
         own, top = told_apart(totals[0], totals[1], lambda value, more: f"{value:.{2 + more}f}")
         unpriced = " Its cost is not known, so it earns no price points." if standing.cost_per_task is None else ""
         return f"It has {own} points against the recommended bid's {top}.{unpriced}"

@@ -1,6 +1,8 @@
 """Which bids can be told apart, and the ranks that follow."""
 
-from collections.abc import Mapping, Sequence
+import math
+from collections import Counter
+from collections.abc import Collection, Mapping, Sequence
 from itertools import combinations
 from typing import Literal, NamedTuple
 
@@ -27,7 +29,7 @@ class Gap(NamedTuple):
 
 
 def score_of(bid: Bid, weights: Weights) -> float:
-    return round(sum(weight * (bid.results[name].score or 0) for name, weight in weights.items()), 12)
+    return round(math.fsum(weight * (bid.results[name].score or 0) for name, weight in weights.items()), 12)
 
 
 def gap_between(first: Bid, second: Bid, weights: Weights) -> Gap:
@@ -46,7 +48,8 @@ def gap_between(first: Bid, second: Bid, weights: Weights) -> Gap:
         )
     if p_value >= LEVEL:  # the exact test is the more cautious of the two, and they must not contradict each other
         low, high = min(low, 0.0), max(high, 0.0)
-    return Gap(round(difference, 12), (max(-1.0, low), min(1.0, high)), p_value, test)
+    # Rounded, so that the order in which a library adds up tasks never chooses between two equal intervals.
+    return Gap(round(difference, 12), (round(max(-1.0, low), 9), round(min(1.0, high), 9)), p_value, test)
 
 
 def all_pairs(bids: Sequence[Bid], weights: Weights, suite: str | None) -> list[Pair]:
@@ -67,9 +70,10 @@ def all_pairs(bids: Sequence[Bid], weights: Weights, suite: str | None) -> list[
     ]
 
 
-def rank_range(label: str, pairs: Sequence[Pair], bids: int) -> tuple[int, int]:
-    separated = [pair for pair in pairs if pair.separated]
-    return 1 + sum(pair.b == label for pair in separated), bids - sum(pair.a == label for pair in separated)
+def rank_ranges(labels: Collection[str], pairs: Sequence[Pair]) -> dict[str, tuple[int, int]]:
+    behind = Counter(pair.b for pair in pairs if pair.separated)
+    ahead = Counter(pair.a for pair in pairs if pair.separated)
+    return {label: (1 + behind[label], len(labels) - ahead[label]) for label in labels}
 
 
 def _interval(a: Measured, b: Measured) -> Interval:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Literal
 
 from procure.analysis.contest import Contest
-from procure.analysis.methods import is_eligible, points_of
+from procure.analysis.methods import is_eligible, total_points
 from procure.analysis.rule_text import cost_name
 from procure.analysis.significance import LEVEL
 from procure.analysis.standing import Standing
@@ -38,8 +38,8 @@ def recommend(
     rivals = [s for s in contest.standings.values() if s is not winner and is_eligible(s, contest.award)]
     ranks_quality = contest.award.method != "lowest_price_acceptable"
     strongest = max(rivals, key=lambda standing: standing.score) if rivals and ranks_quality else None
-    couples = [{winner.label, rival.label} for rival in rivals]
-    against = [pair for pair in pairs if {pair.a, pair.b} in couples]
+    couples = {frozenset((winner.label, rival.label)) for rival in rivals}
+    against = [pair for pair in pairs if frozenset((pair.a, pair.b)) in couples]
     # The doubt to quote is the greatest one, which need not be about the best-scoring rival.
     doubt = max(
         against,
@@ -63,7 +63,7 @@ def recommend(
     if not rivals:
         holds = f"No other bid is eligible, so this says nothing of how good it is. {holds}"
     certainty = f"{_quality_gap(doubt, winner.label)} {holds}" if doubt else holds
-    basis = f"Its score is {_SCORES[winner.evidence]}; its cost is {_COSTS[_cost_level(contest, winner)]}."
+    basis = f"Its score is {_SCORES[winner.evidence]}; its cost is {_COSTS[winner.cost_evidence]}."
     return Recommendation(
         vendor=bid.vendor,
         model=bid.model,
@@ -82,12 +82,6 @@ def recommend(
 
 def _confidence(holds: float) -> Literal["high", "moderate", "low"]:
     return "high" if holds >= 0.95 else "moderate" if holds >= 0.8 else "low"
-
-
-def _cost_level(contest: Contest, standing: Standing) -> str | None:
-    """From the bid itself, since a cost in a currency with no rate is known even though it is not compared."""
-    levels = {result.spend.evidence for result in contest.bids[standing.label].results.values()}
-    return None if None in levels else "claimed" if "claimed" in levels else "metered"
 
 
 def _why(contest: Contest, winner: Standing, *, alone: bool) -> str:
@@ -109,7 +103,7 @@ def _why(contest: Contest, winner: Standing, *, alone: bool) -> str:
         else ""
     )
     if award.method == "price_quality":
-        total = sum(points_of(winner, award).values())
+        total = total_points(winner, award)
         return f"It has the most points of {among}, {total:.1f} out of 100, and passed {score} of tasks.{tie}"
     known = "known " if any(s.cost_per_task is None for s in contest.standings.values()) else ""
     if best is None:

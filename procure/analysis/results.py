@@ -7,15 +7,12 @@ from decimal import Decimal
 from typing import Literal
 
 from procure.analysis.bids import Bid
-from procure.analysis.contest import weakest_evidence
 from procure.analysis.intervals import combined, cost_per_success_interval, rate_interval
 from procure.analysis.measured import Measured
-from procure.analysis.operations import operations_of
 from procure.analysis.pairs import Weights, score_of
-from procure.analysis.spend import rounded, samples_in
+from procure.analysis.spend import rounded
 from procure.checks.signals import FULL_DISCLOSURE
 from procure.contract.award import Award
-from procure.contract.check_output import SignalSet
 from procure.contract.checked import CheckedClaim
 from procure.contract.decision import ClaimSource, FailureExample, Interval, Overall, SliceScore, SuiteResult
 from procure.contract.digests import digest_bytes
@@ -54,26 +51,27 @@ def suite_result(result: Measured, policy: Policy, rank_range: tuple[int, int] |
         weakest_slice=min(slices, key=lambda part: part.score).name
         if len({part.score for part in slices}) > 1
         else None,
-        operations=operations_of(samples_in(checked, frame)),
+        operations=result.operations,
         failures=_failures(result),
         claim=checked.claim.model_copy(update={"samples": None}),
         declared=checked.filed.declared,
         disclosure=_disclosure(checked, policy),
-        signals=SignalSet(**checked.signals._asdict()),
+        signals=checked.signals,
         source=source_of(checked),
     )
 
 
 def overall_of(bid: Bid, results: dict[str, SuiteResult], weights: Weights, award: Award) -> Overall:
     if results.keys() != weights.keys() or any(result.score is None for result in results.values()):
-        return Overall(evidence=weakest_evidence(bid))
+        return Overall(evidence=bid.evidence)
     parts = [(weights[name], result) for name, result in results.items()]
     score = score_of(bid, weights) if len(parts) > 1 else parts[0][1].score or 0
     intervals = [(weight, result.score or 0, result.interval) for weight, result in parts if result.interval]
     overall = Overall(
         score=score,
         interval=None if len(intervals) < len(parts) else combined(intervals) if len(parts) > 1 else intervals[0][2],
-        evidence=weakest_evidence(bid),
+        evidence=bid.evidence,
+        cost_evidence=bid.cost_evidence,
         paired=bid.paired,
         cost_note=" ".join(dict.fromkeys(result.cost_note for _, result in parts if result.cost_note)) or None,
     )
@@ -94,7 +92,6 @@ def overall_of(bid: Bid, results: dict[str, SuiteResult], weights: Weights, awar
             "cost_per_success_interval": only.cost_per_success_interval
             if only
             else _combined_cost_interval(parts, per_success),
-            "cost_evidence": "metered" if all(result.cost_evidence == "metered" for _, result in parts) else "claimed",
             "cost_with_failures": None if with_failures is None else rounded(with_failures),
             "projected_spend": None if award.volume is None else rounded(per_task * award.volume),
             "projected_spend_with_failures": None
@@ -133,7 +130,7 @@ def _combined_cost_interval(
     logs = []
     for (_, result), spent, passed in zip(parts, spend, passes, strict=True):
         low, high = (math.log(end / (result.cost_per_success or 1)) for end in result.cost_per_success_interval or ())
-        logs.append((max(spent / sum(spend), passed / sum(passes)), 0.0, (low, high)))
+        logs.append((max(spent / math.fsum(spend), passed / math.fsum(passes)), 0.0, (low, high)))
     low, high = combined(logs)
     return _money_interval((float(overall) * math.exp(low), float(overall) * math.exp(high)))
 
@@ -147,12 +144,10 @@ def _money_interval(interval: Interval | None) -> tuple[Decimal, Decimal] | None
 def _slices(result: Measured) -> tuple[SliceScore, ...]:
     frame, scores = result.frame, []
     for name, members in frame.slices.items():
-        if result.passes is not None:
+        if result.passes is not None and (score := result.slice_score(name)) is not None:
             sums, sizes = frame.by_cluster(result.passes * members) / frame.repeats, frame.by_cluster(members)
             interval = rate_interval(sums[sizes > 0], sizes[sizes > 0])
-            scores.append(
-                SliceScore(name=name, n=int(sizes.sum()), score=float(sums.sum() / sizes.sum()), interval=interval)
-            )
+            scores.append(SliceScore(name=name, n=int(sizes.sum()), score=score, interval=interval))
     return tuple(scores)
 
 

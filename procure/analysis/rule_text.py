@@ -1,5 +1,6 @@
 """An award rule in words."""
 
+import math
 from collections.abc import Iterator, Mapping
 
 from procure.analysis.gates import EVIDENCE_WORDS
@@ -56,7 +57,8 @@ def _method(award: Award) -> str:
 
 
 def _shares(weights: Mapping[str, float]) -> str:
-    return some((f"{name} {exact_percent(weight / sum(weights.values()))}" for name, weight in weights.items()), 20)
+    total = math.fsum(weights.values())
+    return some((f"{name} {exact_percent(weight / total)}" for name, weight in weights.items()), 20)
 
 
 def _gates(award: Award) -> Iterator[str]:

@@ -1,11 +1,13 @@
 """How easily the recommendation could have gone another way."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from procure.analysis.contest import Contest
 from procure.analysis.methods import Choice, choose
+from procure.analysis.resampling import resampled_choices
 from procure.analysis.spend import rounded
 from procure.analysis.standing import Standing
 from procure.contract.decision import BreakEven, Flip, Sensitivity
@@ -16,7 +18,7 @@ _NO_AWARD = "no award"
 
 
 def sensitivity_of(contest: Contest, winner: Standing, other_removals: Sequence[Flip]) -> Sensitivity:
-    wins = Counter(_name(choice) for choice in contest.resampled(RESAMPLES))
+    wins = Counter(_name(choice) for choice in resampled_choices(contest, RESAMPLES))
     holds = wins.pop(winner.label, 0) / RESAMPLES
     second = _without(contest, winner.label)
     runner_up = second.winner or next(iter(second.level), None)
@@ -95,7 +97,7 @@ def _nearest_flips(
     weights: Mapping[str, float], decide: Callable[[Mapping[str, float]], Choice], winner: str, kind: str
 ) -> Iterator[Flip]:
     """For each weight, the nearest whole percent that changes the result, with the others kept in proportion."""
-    total = sum(weights.values())
+    total = math.fsum(weights.values())
     # Of two weights each mirrors the other, so only the lighter is varied.
     for name in [min(weights, key=weights.__getitem__)] if len(weights) == 2 else weights:
         now, rest = weights[name] / total, total - weights[name]
@@ -116,7 +118,7 @@ def _nearest_flips(
 def _holding(winner: str, holds: float, others: Mapping[str, float]) -> str:
     shares = list(others.items())
     parts = [f"{label} in {share * RESAMPLES:,.0f}" for label, share in shares[:3]]
-    if rest := sum(share for _, share in shares[3:]):
+    if rest := math.fsum(share for _, share in shares[3:]):
         parts.append(f"other bids in {rest * RESAMPLES:,.0f}")
     draws = f"{holds * RESAMPLES:,.0f} of {RESAMPLES:,} draws"
     return f"When the tasks are resampled, {winner} wins in {draws}{'; ' * bool(parts)}{some(parts, 4)}."

@@ -1,5 +1,6 @@
 """The award rule, fitted to these suites and bids: weights, currency and people's ratings."""
 
+import math
 from collections.abc import Iterable, Sequence
 
 from procure.analysis.bids import Bid
@@ -28,7 +29,7 @@ def suite_weights(award: Award, suites: Sequence[Suite]) -> dict[str, float]:
         raise InputError(
             f"gives no weight to {some(unweighted)}", file=_RULE, place="suite_weights", advice="Weigh every suite."
         )
-    total = sum(weight or 0 for weight in weights.values())
+    total = math.fsum(weight or 0 for weight in weights.values())
     if not total:
         raise InputError(
             "every weight is zero", file=_RULE, place="suite_weights", advice="Give at least one suite weight."

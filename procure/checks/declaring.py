@@ -8,9 +8,9 @@ from procure.checks.names import organisation_key
 from procure.checks.settings import same_value
 from procure.contract.claim import Claim
 from procure.contract.declaration import Declaration
-from procure.contract.fields import nested, value_at
+from procure.contract.fields import DOCUMENTS, claim_fields, nested, value_at
 from procure.contract.filed import FiledClaim
-from procure.contract.finding import Concern
+from procure.contract.finding import Concern, Finding
 from procure.contract.wording import quote
 
 
@@ -36,6 +36,13 @@ def is_about(vendor: str | None, filed: FiledClaim) -> bool:
     reporter = filed.claim.reporter
     named = filed.vendor or (None if reporter.relationship == "third_party" else reporter.organization)
     return vendor is None or named is None or organisation_key(vendor) == organisation_key(named)
+
+
+def can_be_declared(finding: Finding) -> bool:
+    """Whether the vendor can settle it by stating a value. A score or samples need a new result file."""
+    path = finding.field or ""
+    declarable = path in claim_fields() or path == "prices" or path.startswith(DOCUMENTS)
+    return finding.code == "missing_field" and declarable and path != "result.score"
 
 
 def _read(fields: dict[str, Any]) -> dict[str, Any]:

@@ -21,7 +21,7 @@ def scales_of(result: Result) -> tuple[int, ...]:
     """What the score is out of. With no unit it may be either, and only what is wrong on both scales is wrong."""
     if result.unit is None:
         return (1, 100)
-    return {"proportion": (1,), "percent": (100,)}.get(result.unit, ())
+    return (int(result.bounds[1]),) if result.bounds and result.unit in ("proportion", "percent") else ()
 
 
 @lru_cache(maxsize=2**16)

@@ -21,10 +21,23 @@ FULL_DISCLOSURE = (
 
 
 def signals_of(profile: Profile, reporter: Reporter, standing: Standing) -> Signals:
+    return _signals(
+        profile,
+        (reporter.organization, reporter.relationship, standing.second_party),
+        (standing.compared_with, standing.largest_gap, bool(standing.concerns)),
+    )
+
+
+@lru_cache(maxsize=65_536)  # the claims of a large collection share a few of these
+def _signals(
+    profile: Profile, reported: tuple[str | None, str | None, bool], compared: tuple[int, float | None, bool]
+) -> Signals:
+    reproducibility, completeness = _disclosure(profile)
     return Signals(
-        *_disclosure(profile),
-        _provenance(reporter.organization, reporter.relationship, standing.second_party),
-        _comparability(standing.compared_with, standing.largest_gap, bool(standing.concerns)),
+        reproducibility=reproducibility,
+        completeness=completeness,
+        provenance=_provenance(*reported),
+        comparability=_comparability(*compared),
     )
 
 

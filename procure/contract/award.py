@@ -42,8 +42,13 @@ def _amount(value: Any) -> Any:
     return str(value) if isinstance(value, float) else as_number(value)
 
 
+def _without_trailing_zeros(amount: Decimal) -> Decimal:
+    """So that 2.50 and 2.5 have one digest."""
+    return Decimal(f"{amount.normalize():f}") if amount.adjusted() > -40 else Decimal(0)
+
+
 Share = Annotated[Finite, BeforeValidator(_share, json_schema_input_type=float | str), AfterValidator(_at_most_one)]
-Amount = Annotated[Money, BeforeValidator(_amount)]
+Amount = Annotated[Money, BeforeValidator(_amount), AfterValidator(_without_trailing_zeros)]
 Weight = Annotated[
     Number, BeforeValidator(lambda value: value.removesuffix("%") if isinstance(value, str) else value), Field(ge=0)
 ]
@@ -68,6 +73,7 @@ class PriceAnchors(Authored):
 class Award(Authored):
     """An award file, or a tender's `award`. Shares are written as 0.3 or "30%"."""
 
+    # A setting added after the first release defaults to None, which digests leave out.
     format: Literal["procure.award/1"] = "procure.award/1"
     method: Annotated[Method, _KEYWORD] = "best_then_cheapest"
     margin: Share = 0.03

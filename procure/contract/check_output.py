@@ -4,16 +4,7 @@ from datetime import date
 from typing import Any, Literal
 
 from procure.contract.base import Record
-from procure.contract.checked import (
-    CheckedClaim,
-    CheckReport,
-    ClaimVerdict,
-    Comparability,
-    Completeness,
-    EvidenceLevel,
-    Provenance,
-    Reproducibility,
-)
+from procure.contract.checked import CheckedClaim, CheckReport, ClaimVerdict, EvidenceLevel, Signals
 from procure.contract.claim import Claim
 from procure.contract.filed import claim_id
 from procure.contract.finding import Finding
@@ -51,15 +42,6 @@ class TaskEntry(Record):
     reported: bool | None
 
 
-class SignalSet(Record):
-    """`Signals`, as an object in JSON."""
-
-    reproducibility: Reproducibility
-    completeness: Completeness
-    provenance: Provenance
-    comparability: Comparability
-
-
 class Entry(Record):
     id: str
     source: str
@@ -74,7 +56,7 @@ class Entry(Record):
     verdict: ClaimVerdict
     evidence: EvidenceLevel
     counted: CountedScore | None
-    signals: SignalSet
+    signals: Signals
     findings: tuple[Finding, ...]
     tasks: tuple[TaskEntry, ...] | None = None
     """Only with --per-task."""
@@ -152,7 +134,7 @@ def entry_json(checked: CheckedClaim, *, per_task: bool) -> dict[str, Any]:
         )
         if marks
         else None,
-        signals=SignalSet(**checked.signals._asdict()),
+        signals=checked.signals,
         findings=checked.findings,
         tasks=tuple(TaskEntry(**mark._asdict()) for mark in marks.samples) if marks and per_task else None,
     )

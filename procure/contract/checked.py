@@ -49,7 +49,9 @@ class Comparability(Record):
     divergent: bool
 
 
-class Signals(NamedTuple):
+class Signals(Record):
+    """The four signals of an evaluation card."""
+
     reproducibility: Reproducibility
     completeness: Completeness
     provenance: Provenance

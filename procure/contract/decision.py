@@ -5,14 +5,16 @@ from typing import Any, Literal
 
 from procure.contract.award import Award, CostEvidence
 from procure.contract.base import Record
-from procure.contract.check_output import SignalSet
-from procure.contract.checked import ClaimVerdict, EvidenceLevel
+from procure.contract.checked import ClaimVerdict, EvidenceLevel, Signals
 from procure.contract.claim import Claim
 from procure.contract.finding import Finding
 from procure.contract.policy import Policy
 from procure.contract.suite import Purpose
 from procure.contract.tender import TenderRecord
 from procure.contract.values import Money
+
+ADDED_LATER = object()
+"""Marks a field added after the first release, as `Annotated[..., ADDED_LATER]`: a signed decision may lack it."""
 
 Interval = tuple[float, float]
 """95%, for the rate on tasks like the suite's. On these very tasks, the score is exact."""
@@ -90,7 +92,7 @@ class SuiteResult(Figures):
     declared: tuple[str, ...]
     disclosure: dict[str, Literal["stated", "declared", "missing", "not_applicable"]]
     """For the fields of the strict policy and of the one in force."""
-    signals: SignalSet
+    signals: Signals
     source: ClaimSource
 
 
@@ -304,6 +306,8 @@ class Decision(Record):
     inputs: tuple[Input, ...]
     unread: tuple[str, ...]
     """Inputs that could not be read, and so took no part."""
+    notices: tuple[str, ...]
+    """What was passed over or not used in reading the inputs. A file that was passed over may be a bid."""
     suites: tuple[SuiteSummary, ...]
 
     @property

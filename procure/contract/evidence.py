@@ -29,3 +29,5 @@ class Evidence:
     tender: TenderRecord | None = None
     unread: tuple[str, ...] = ()
     """Why inputs could not be read."""
+    notices: tuple[str, ...] = ()
+    """What was passed over or not used in reading them."""

@@ -46,7 +46,15 @@ class CopyRule(Rule):
     """The characters that make an output long."""
 
 
+LaterRule = Annotated[
+    Rule, Field(default=Rule.model_construct(severity="off"), exclude_if=lambda rule: rule.severity == "off")
+]
+"""For a code added after the first release. It is off, and left out of dumps and digests, unless a policy names it."""
+
+
 class Rules(Authored):
+    """Stored policies, locks and evidence name exactly the first release's codes, so any other is a `LaterRule`."""
+
     missing_field: Rule
     suite_mismatch: Rule
     config_mismatch: Rule

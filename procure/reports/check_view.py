@@ -4,9 +4,10 @@ import math
 from collections import Counter
 from typing import NamedTuple
 
+from procure.checks.declaring import can_be_declared
 from procure.contract.checked import CheckedClaim, CheckReport
 from procure.contract.claim import Result
-from procure.contract.finding import Finding, Severity
+from procure.contract.finding import Severity
 from procure.contract.wording import count, percent, quote, shorten
 
 _EVIDENCE = {
@@ -17,7 +18,7 @@ _EVIDENCE = {
 
 
 class Point(NamedTuple):
-    """One finding, or all the plainly missing fields together."""
+    """One finding, or all the fields that could be declared together."""
 
     severity: Severity
     code: str
@@ -93,7 +94,8 @@ def score_words(checked: CheckedClaim) -> str:
 
 
 def signal_words(checked: CheckedClaim) -> str:
-    reproducibility, completeness, provenance, comparability = checked.signals
+    reproducibility, completeness = checked.signals.reproducibility, checked.signals.completeness
+    provenance, comparability = checked.signals.provenance, checked.signals.comparability
     role = f" ({provenance.relationship.replace('_', ' ')})" if provenance.relationship else ""
     reporter = (
         f"reported by {shorten(provenance.reporter, 60)}{shorten(role, 40)}"
@@ -118,7 +120,7 @@ def signal_words(checked: CheckedClaim) -> str:
 
 
 def points(checked: CheckedClaim) -> list[Point]:
-    absent = [finding for finding in checked.findings if _is_plainly_missing(finding)]
+    absent = [finding for finding in checked.findings if can_be_declared(finding)]
     together = absent if len(absent) > 2 else []
     listed = [Point(f.severity, f.code, f.message, f.remedy) for f in checked.findings if f not in together]
     if together:
@@ -139,7 +141,3 @@ def finding_counts(report: CheckReport) -> list[tuple[str, Severity, int]]:
 
 def shown_value(value: object) -> str:
     return "not stated" if value is None else quote(value, 200)
-
-
-def _is_plainly_missing(finding: Finding) -> bool:
-    return finding.code == "missing_field" and finding.message == f"{finding.field} is absent or a placeholder."

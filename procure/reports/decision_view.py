@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 
+from procure.checks.declaring import can_be_declared
 from procure.contract.decision import Candidate, Decision, Figures, Operations, Pair, SuiteResult, SuiteSummary
 from procure.contract.finding import Finding
 from procure.contract.wording import count, field_name, money, percent, points, shorten, some
@@ -23,7 +24,7 @@ COST_BASIS = {
     "claimed": "Worked out from the vendor's own usage figures.",
     "metered": "Measured on the buyer's own calls.",
 }
-_RATES = ("retry", "refusal", "truncation", "error", "escalation", "correction")
+RATES = ("retry", "refusal", "truncation", "error", "escalation", "correction")
 
 
 def score(figures: Figures) -> str:
@@ -79,7 +80,7 @@ def latency(operations: Operations) -> str:
 
 
 def rates(operations: Operations) -> str:
-    shares = {name: getattr(operations, f"{name}_rate") for name in _RATES}
+    shares = {name: getattr(operations, f"{name}_rate") for name in RATES}
     return ", ".join(f"{name} {percent(share)}" for name, share in shares.items() if share is not None)
 
 
@@ -97,6 +98,11 @@ def non_comparable(decision: Decision) -> list[Candidate]:
 
 def ranks_quality(decision: Decision) -> bool:
     return decision.award.method != "lowest_price_acceptable"
+
+
+def cautions(decision: Decision) -> tuple[str, ...]:
+    """For a document, whose reader never saw the notices that the command printed."""
+    return (*decision.recommendation.caveats, *decision.notices)
 
 
 def signals(result: SuiteResult) -> list[tuple[str, str]]:
@@ -158,7 +164,7 @@ def suite_facts(suite: SuiteSummary, decision: Decision) -> list[tuple[str, str]
 
 def grouped_findings(candidate: Candidate) -> list[Finding]:
     """With many missing fields named together, in plain words."""
-    missing = [f for f in candidate.findings if f.code == "missing_field" and f.message.endswith("or a placeholder.")]
+    missing = [finding for finding in candidate.findings if can_be_declared(finding)]
     if len(missing) < 3:
         return list(candidate.findings)
     names = list(dict.fromkeys(field_name(finding.field or "") for finding in missing))

@@ -3,8 +3,9 @@
 import json
 import textwrap
 
+from procure.checks.declaring import can_be_declared
 from procure.contract.checked import CheckedClaim, CheckReport
-from procure.contract.fields import DOCUMENTS, claim_fields, describe
+from procure.contract.fields import describe
 from procure.contract.finding import Finding
 from procure.contract.wording import file_name
 from procure.reports import check_view as view
@@ -56,14 +57,8 @@ def _about(checked: CheckedClaim) -> str:
     return one_line(f"{view.title(checked)} ({file_name(checked.filed.source.path)}, {checked.filed.place}).")
 
 
-def _can_be_declared(finding: Finding) -> bool:
-    path = finding.field or ""
-    declarable = path in claim_fields() or path == "prices" or path.startswith(DOCUMENTS)
-    return finding.code == "missing_field" and declarable and path != "result.score"
-
-
 def _fields(checked: CheckedClaim) -> list[str]:
-    paths = [str(finding.field) for finding in checked.findings if _can_be_declared(finding)]
+    paths = [str(finding.field) for finding in checked.findings if can_be_declared(finding)]
     rates = [
         f"prices.{name}"
         for name in ("currency", "input", "output")
@@ -74,9 +69,7 @@ def _fields(checked: CheckedClaim) -> list[str]:
 
 def _other_requests(checked: CheckedClaim) -> list[Finding]:
     blocking = (finding for finding in checked.findings if finding.severity == "blocking")
-    return [
-        finding for finding in blocking if not _can_be_declared(finding) and finding.code not in _NOT_FOR_THE_VENDOR
-    ]
+    return [finding for finding in blocking if not can_be_declared(finding) and finding.code not in _NOT_FOR_THE_VENDOR]
 
 
 def _comment(text: str, indent: int) -> list[str]:

@@ -1,13 +1,15 @@
-"""Reads the ledger as evidence for a decision, and as a timeline for people."""
+"""Reads the ledger as evidence for a decision."""
 
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import date
 from pathlib import Path
+from typing import Any
 
 from pydantic import TypeAdapter
 
+from procure.analysis.auditing import failure_statement
 from procure.checks.declaring import Declarations
 from procure.checks.names import model_key, organisation_key, same_model
 from procure.contract.audit import Audit
@@ -17,15 +19,18 @@ from procure.contract.errors import InputError
 from procure.contract.evidence import Evidence
 from procure.contract.filed import FiledClaim, Verdict
 from procure.contract.finding import Concern
-from procure.contract.tender import Event, Ruling, TenderRecord
-from procure.contract.wording import count, quote, short_list, some
+from procure.contract.tender import Ruling, TenderRecord
+from procure.contract.wording import quote
 from procure.tender.ledger import Entry, Ledger
 from procure.tender.rules import Rules, rules_in_force
+from procure.tender.timeline import entries_since_the_ruling as entries_since_the_ruling
+from procure.tender.timeline import flags_of as flags_of
+from procure.tender.timeline import standing_audits as standing_audits
+from procure.tender.timeline import tender_flags as tender_flags
+from procure.tender.timeline import timeline_of as timeline_of
 from procure.workflows.gather import day_of_check, pair_with_suites
 
 _CLAIMS = TypeAdapter(list[FiledClaim])
-_BEARS_ON_THE_RESULT = ("amendment", "bid", "clarification", "run", "verdicts", "withdrawal", "ratings")
-_LATE = "It arrived after the deadline."
 
 
 def dump_claims(claims: list[FiledClaim]) -> bytes:
@@ -43,7 +48,7 @@ def standing_bids(ledger: Ledger) -> list[Entry]:
     return [entry for entry in ledger.of_kind("bid") if entry.id not in replaced]
 
 
-def ruling_of(ledger: Ledger) -> Ruling | None:
+def _ruling_of(ledger: Ledger) -> Ruling | None:
     rulings = ledger.of_kind("decision")
     return Ruling.model_validate(rulings[-1].body["ruling"]) if rulings else None
 
@@ -51,8 +56,9 @@ def ruling_of(ledger: Ledger) -> Ruling | None:
 def evidence_of(folder: Path, ledger: Ledger, as_of: date | str | None) -> Evidence:
     """By default as of the decision or, before one, of the last entry, so that the clock plays no part."""
     ledger.check_files()
-    rules, ruling = rules_in_force(folder, ledger), ruling_of(ledger)
-    claims = [filed for entry in ledger.of_kind("bid", "run") for filed in current_claims(entry, ledger, rules)]
+    rules, ruling = rules_in_force(folder, ledger), _ruling_of(ledger)
+    verdicts, audits, bids = _verdicts(ledger), standing_audits(ledger), ledger.of_kind("bid", "run")
+    claims = [filed for entry in bids for filed in _current_claims(entry, ledger, rules, verdicts, audits)]
     if not claims:
         raise InputError("has no bids yet", file=folder, advice="Record them with `procure tender submit`.")
     terms, last = rules.terms, ledger.entries[-1]
@@ -64,7 +70,7 @@ def evidence_of(folder: Path, ledger: Ledger, as_of: date | str | None) -> Evide
         head=last.hash,
         timeline=timeline_of(ledger),
         flags=tuple(tender_flags(ledger)),
-        audits=tuple(audit for _, audit in standing_audits(ledger)),
+        audits=tuple(audit for _, audit in audits),
         ruling=ruling,
     )
     return Evidence(
@@ -80,20 +86,28 @@ def evidence_of(folder: Path, ledger: Ledger, as_of: date | str | None) -> Evide
 
 def current_claims(entry: Entry, ledger: Ledger, rules: Rules) -> Iterator[FiledClaim]:
     """With everything that the ledger has since recorded about them."""
+    return _current_claims(entry, ledger, rules, _verdicts(ledger), standing_audits(ledger))
+
+
+def _verdicts(ledger: Ledger) -> dict[str, Any]:
+    """The judge's, by receipt and claim id."""
+    files = (ledger.file(entry.body["files"][0]) for entry in ledger.of_kind("verdicts"))
+    return {key: graded for data in files for key, graded in json.loads(data).items()}
+
+
+def _current_claims(
+    entry: Entry, ledger: Ledger, rules: Rules, verdicts: Mapping[str, Any], audits: Sequence[tuple[Entry, Audit]]
+) -> Iterator[FiledClaim]:
     forms = [
         Declaration.model_validate(e.body["declaration"])
         for e in ledger.of_kind("clarification")
         if entry.id in e.body["bids"]
     ]
-    verdicts = {
-        key: found
-        for e in ledger.of_kind("verdicts")
-        for key, found in json.loads(ledger.file(e.body["files"][0])).items()
-    }
     successor = next((e for e in ledger.of_kind("bid", "run") if e.body["supersedes"] == entry.id), None)
     for filed, suite in pair_with_suites(map(Declarations(forms).apply, claims_of(entry, ledger)), rules.suites):
         assert suite is not None
-        concerns = [*filed.concerns, *_concerns(filed, entry, rules), *_failed_audits(filed, suite.name, entry, ledger)]
+        concerns = [*filed.concerns, *_concerns(filed, entry, rules)]
+        concerns += _failed_audits(filed, suite.name, entry, ledger, audits)
         if successor:
             concerns.append(
                 Concern("superseded", None, f"It was replaced by {successor.id}.", "None needed.", "blocking")
@@ -125,16 +139,13 @@ def _concerns(filed: FiledClaim, entry: Entry, rules: Rules) -> Iterator[Concern
             )
 
 
-def standing_audits(ledger: Ledger) -> list[tuple[Entry, Audit]]:
-    withdrawn = {entry.body["audit"] for entry in ledger.of_kind("withdrawal")}
-    return [(e, Audit.model_validate(e.body["audit"])) for e in ledger.of_kind("audit") if e.id not in withdrawn]
-
-
-def _failed_audits(filed: FiledClaim, suite: str, entry: Entry, ledger: Ledger) -> Iterator[Concern]:
+def _failed_audits(
+    filed: FiledClaim, suite: str, entry: Entry, ledger: Ledger, standing: Sequence[tuple[Entry, Audit]]
+) -> Iterator[Concern]:
     """A failure follows the vendor into a later bid, under any name, until as large an audit of that one passes."""
     audits = [
         (e.body["bid"], audit)
-        for e, audit in standing_audits(ledger)
+        for e, audit in standing
         if entry.kind == "bid" and audit.vendor == filed.vendor and audit.suite == suite and not audit.after_award
     ]
     own = [
@@ -146,7 +157,7 @@ def _failed_audits(filed: FiledClaim, suite: str, entry: Entry, ledger: Ledger) 
     for bid, audit in audits:
         inherited = bid != entry.id and passed_on < audit.sample and _inherits(filed, entry, bid, audit, ledger)
         if audit.verdict == "failed" and (inherited or any(audit is mine for mine in own)):
-            message = f"On the earlier bid {bid}: " * inherited + audit.statement.rpartition(" It would catch")[0]
+            message = f"On the earlier bid {bid}: " * inherited + failure_statement(audit.rounds)
             remedy = "Ask the vendor to explain the difference, or run the whole suite on this model yourself."
             yield Concern("audit_failed", None, message, remedy)
 
@@ -171,123 +182,4 @@ def _ratings(ledger: Ledger) -> Ratings:
             merged.setdefault(spelling.setdefault(organisation_key(name), name), {}).update(marks)
     return Ratings(
         rated_by="; ".join(dict.fromkeys(str(ratings.rated_by) for ratings in given)) or None, ratings=merged
-    )
-
-
-def entries_since_the_ruling(ledger: Ledger) -> list[Entry]:
-    rulings = ledger.of_kind("decision")
-    return [
-        entry
-        for entry in ledger.entries
-        if rulings and entry.number > rulings[-1].number and _bears_on_the_result(entry)
-    ]
-
-
-def _bears_on_the_result(entry: Entry) -> bool:
-    if entry.kind == "audit":
-        return entry.body["audit"]["verdict"] == "failed" and not entry.body["audit"]["after_award"]
-    return entry.kind in _BEARS_ON_THE_RESULT
-
-
-def timeline_of(ledger: Ledger) -> tuple[Event, ...]:
-    return tuple(
-        Event(
-            id=e.id,
-            time=e.time,
-            kind=e.kind,
-            vendor=e.body.get("vendor"),
-            summary=_summary(e),
-            flags=flags_of(e, ledger),
-            hash=e.hash,
-        )
-        for e in ledger.entries
-    )
-
-
-def flags_of(entry: Entry, ledger: Ledger) -> tuple[str, ...]:
-    earlier = {other.kind for other in ledger.entries if other.number < entry.number}
-    flags = {
-        _LATE: entry.kind == "bid" and entry.body["in_time"] is False,
-        "It seemed to hold a secret, so a redacted copy is kept with the original's digest.": entry.body.get(
-            "redacted"
-        ),
-        "The rules were changed after bids had arrived.": entry.kind == "amendment" and "bid" in earlier,
-        "It came after a decision had been recorded.": _bears_on_the_result(entry) and "decision" in earlier,
-    }
-    return tuple(flag for flag, raised in flags.items() if raised)
-
-
-def tender_flags(ledger: Ledger) -> Iterator[str]:
-    """What an auditor or a losing bidder would ask about."""
-    bids = ledger.of_kind("bid")
-    if late := _vendors([entry for entry in bids if entry.body["in_time"] is False]):
-        yield f"Late: a bid from {some(late, 6)} arrived after the deadline then in force."
-    # Replacing a bid before the deadline is open to everyone.
-    helped = _vendors(
-        [*ledger.of_kind("clarification"), *(e for e in bids if e.body["supersedes"] and not e.body["in_time"])]
-    )
-    if helped and (others := [vendor for vendor in _vendors(bids) if vendor not in helped]):
-        yield (f"A second chance was given to {some(helped, 6)} only, not to {some(others, 6)}. Record why.")
-    for entry in ledger.of_kind("amendment"):
-        after = ", after bids had arrived" if any(bid.number < entry.number for bid in bids) else ""
-        yield f"Amendment {entry.body['lock']['amendment']} changed the rules{after}: {entry.body['reason']}"
-    for entry, audit in standing_audits(ledger):
-        if audit.after_award and audit.verdict == "failed":
-            yield f"The model that {audit.vendor} delivered failed its audit against the winning bid ({entry.id})."
-    finished = {entry.body["audit"]["seed"] for entry in ledger.of_kind("audit")}
-    if dropped := [entry.id for entry in ledger.of_kind("audit_started") if entry.body["seed"] not in finished]:
-        yield f"An audit was begun but not finished: {some(dropped, 6)}."
-    for entry in ledger.of_kind("withdrawal"):
-        yield f"The audit {entry.body['audit']} of {entry.body['vendor']} was withdrawn: {entry.body['reason']}"
-    if since := entries_since_the_ruling(ledger):
-        yield f"The recorded decision is older than {some(entry.id for entry in since)}. Decide again."
-
-
-def _vendors(entries: Sequence[Entry]) -> list[str]:
-    return sorted({entry.body["vendor"] for entry in entries})
-
-
-def _summary(entry: Entry) -> str:
-    body = entry.body
-    match entry.kind:
-        case "lock":
-            return f"Rules locked as {body['lock']['digest']}."
-        case "amendment":
-            return (
-                f"Amendment {body['lock']['amendment']}: {body['reason']} ({short_list(body['changes'])})."
-                f" Locked as {body['lock']['digest']}."
-            )
-        case "bid" | "run" | "clarification":
-            what = {
-                "bid": "Bid",
-                "run": "The buyer's run",
-                "clarification": f"Clarification of {some(body.get('bids', ()))}",
-            }[entry.kind]
-            return (
-                f"{what}{', replacing ' + body['supersedes'] if body.get('supersedes') else ''}: {body['file']},"
-                f" {body['digest']}."
-            )
-        case "audit_started":
-            return f"Audit of {body['bid']} begun, with seed {body['seed']}."
-        case "audit":
-            return (
-                f"{'The delivered model against' if body['audit']['after_award'] else 'Audit of'} {body['bid']}:"
-                f" {body['audit']['statement']}"
-            )
-        case "ratings":
-            marks = (
-                f"{name} {criterion} {mark:g}"
-                for name, given in body["ratings"]["ratings"].items()
-                for criterion, mark in given.items()
-            )
-            return f"Ratings by {body['ratings']['rated_by']}: {some(marks, 60)}."
-        case "withdrawal":
-            return f"The audit {body['audit']} withdrawn: {body['reason']}"
-        case "verdicts":
-            return f"The judge's verdicts on {count(body['claims'], 'claim')}."
-    ruling = body["ruling"]
-    outcome = f"award to {ruling['awarded_to']}" if ruling["awarded_to"] else "no award"
-    return (
-        f"Decision by {ruling['name']}, {ruling['role']}:"
-        f" {outcome}{', departing from the recommendation' * bool(ruling['departure_reason'])}."
     )

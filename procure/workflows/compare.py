@@ -42,7 +42,8 @@ def compare(
 ) -> Decision:
     """Checks the claims, compares the comparable ones on the same tasks, and applies the award rule.
 
-    Inputs that cannot be read take no part, and are listed in the decision's `unread`.
+    Inputs that cannot be read take no part, and are listed in the decision's `unread`. Files that were passed
+    over are in its `notices`.
     """
     return decide(gather_evidence(results, suite, policy, award, ratings, declare, as_of, columns))
 
@@ -66,15 +67,17 @@ def gather_evidence(
     if not reading.claims:
         raise reading.errors[0]
     claims = with_buyer_records(pair_with_suites(reading.claims, sorted(suites, key=lambda locked: locked.name)))
+    declarations = load_declarations(declare, reading.claims, reading.notices)
     return Evidence(
         suites=tuple(suites),
         claims=tuple((filed, locked.name) for filed, locked in claims if locked),
         policy=rules,
         award=award_rule,
         as_of=day,
-        declarations=tuple(load_declarations(declare, reading.claims, reading.notices)),
+        declarations=tuple(declarations),
         ratings=rated,
         unread=tuple(map(str, reading.errors)),
+        notices=tuple(reading.notices),
     )
 
 

@@ -134,3 +134,12 @@ def test_a_losing_bids_cost_that_leaves_out_failed_calls_is_pointed_out(suite):
     loser["claims"][0]["samples"][-1] = {"task_id": "t039", "status": "error"}
     caveats = decide(suite, bid(suite, "A", 30), loser).recommendation.caveats
     assert "The cost of B: Leaves out 1 call that returned no answer." in caveats
+
+
+def test_a_cost_in_two_currencies_has_the_same_evidence_in_the_table_the_gate_and_the_sentence(suite, tmp_path):
+    other = locked_suite(tmp_path, {"name": "others"})
+    bids = bid(suite, "A", 30), bid(other, "A", 30, changes={"prices.currency": "EUR"})
+    decision = decide([suite, other], *bids, award={"min_cost_evidence": "claimed"})
+    winner = decision.winner
+    assert (winner.overall.cost_per_task, winner.overall.cost_evidence) == (None, "claimed")
+    assert ([gate.passed for gate in winner.gates], "vendor claims" in decision.recommendation.basis) == ([True], True)

@@ -174,7 +174,7 @@ def _marked_share(tally: Tally, samples: tuple[Sample, ...], n: int | None) -> S
 
     def total(unmarked: float) -> float:
         return math.fsum(
-            sum(_repeat_share(attempts, unmarked) for attempts in repeats) / len(repeats) for repeats in tasks
+            math.fsum(_repeat_share(attempts, unmarked) for attempts in repeats) / len(repeats) for repeats in tasks
         )
 
     low = total(unmarked=0)
@@ -187,4 +187,4 @@ def _repeat_share(attempts: Attempts, unmarked: float) -> float:
         given = sample.score if sample.success is None else sample.success
         return unmarked * sample.answered if given is None else given
 
-    return max(sum(map(mark, samples)) / len(samples) for samples in attempts)
+    return max(math.fsum(map(mark, samples)) / len(samples) for samples in attempts)

@@ -37,11 +37,7 @@ ROOMS = (
 def render_page(
     decision: Decision, cover: Cover, templates: Path | None, room: Room = ROOMS[0], *, page_one_only: bool = False
 ) -> str:
-    comparable, left_out, caveats = (
-        view.comparable(decision),
-        view.non_comparable(decision),
-        decision.recommendation.caveats,
-    )
+    comparable, left_out, caveats = view.comparable(decision), view.non_comparable(decision), view.cautions(decision)
     pairs = decision.overall_pairs or decision.pairs
     return render_html(
         "decision.html.j2",

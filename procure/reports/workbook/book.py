@@ -21,7 +21,6 @@ from procure.reports.workbook.what_if import fill_what_if
 _BID, _SUITE = Column("Bid", 28), Column("Suite", 18)
 _INTERVAL = (Column("95% low", 12, PERCENT), Column("95% high", 12, PERCENT))
 _RANKS = (Column("Best rank", 11, "0"), Column("Worst rank", 11, "0"))
-_RATES = ("retry", "refusal", "truncation", "error", "escalation", "correction")
 _SHORT_NAMES = 13
 _NOTHING = (None, None)
 
@@ -85,7 +84,7 @@ def _summary(sheet: Sheet, decision: Decision, cover: Cover) -> None:
     ]
     facts += [
         ("Rule", decision.rule),
-        *(("Bear in mind", caveat) for caveat in recommendation.caveats),
+        *(("Bear in mind", caveat) for caveat in view.cautions(decision)),
         ("Decider", cover.decider),
         *view.ruling_facts(decision),
         ("Signed by", signed or None),
@@ -156,7 +155,7 @@ def _bids(sheet: Sheet, decision: Decision) -> None:
         Column("Latency p50 (ms)", 14, COUNT),
         Column("Latency p95 (ms)", 14, COUNT),
     ]
-    columns += [Column(f"{name.capitalize()} rate", 15, PERCENT) for name in _RATES]
+    columns += [Column(f"{name.capitalize()} rate", 15, PERCENT) for name in view.RATES]
     rows = (
         (
             bid.label,
@@ -172,7 +171,7 @@ def _bids(sheet: Sheet, decision: Decision) -> None:
             view.evidence(r),
             r.operations.latency_p50_ms,
             r.operations.latency_p95_ms,
-            *(getattr(r.operations, f"{rate}_rate") for rate in _RATES),
+            *(getattr(r.operations, f"{rate}_rate") for rate in view.RATES),
         )
         for bid, name, r in _results(decision)
     )

@@ -7,13 +7,13 @@ from collections.abc import Sequence
 
 from openpyxl.utils import get_column_letter
 
+from procure.analysis.significance import LEVEL
 from procure.contract.decision import Candidate, Decision
 from procure.reports import decision_view as view
 from procure.reports.workbook.sheet import COUNT, EDITABLE, INK, MONEY, PERCENT, POINTS, Column, Formula, Sheet, bold
 
 _OUT = "1E+99"
 _NO_AWARD = "No award"
-_SIGNIFICANT = 0.05
 _LIVE_GATES = ("min_score", "max_cost_per_success", "max_cost_per_task", "max_projected_spend")
 _GUIDE = (
     "Change the shaded cells, in a copy: editing removes the signature. In Protected View,"
@@ -45,7 +45,7 @@ def fill_what_if(sheet: Sheet, decision: Decision) -> None:
         for name in model.editable:
             sheet.cells[f"{model.letter[name]}{row}"].fill = EDITABLE
     if decision.award.method == "best_then_cheapest":
-        apart = {frozenset((p.a, p.b)) for p in decision.overall_pairs or decision.pairs if p.p_value < _SIGNIFICANT}
+        apart = {frozenset((p.a, p.b)) for p in decision.overall_pairs or decision.pairs if p.p_value < LEVEL}
         matrix = ((a.label, *(int(frozenset((a.label, b.label)) in apart) for b in bids)) for a in bids)
         sheet.table(
             [Column("Separated, by the uncorrected test", 30), *(Column(bid.label, 13) for bid in bids)], matrix
