@@ -1,9 +1,18 @@
 """Prices one request, exactly."""
 
-from decimal import Decimal
+from collections.abc import Iterator
+from contextlib import contextmanager
+from decimal import ROUND_HALF_EVEN, Context, Decimal, localcontext
 
 from procure.contract.prices import Prices, Rates
 from procure.contract.sample import Usage
+
+
+@contextmanager
+def exact_amounts() -> Iterator[None]:
+    """The calling program may have set a precision for its own sums."""
+    with localcontext(Context(prec=28, rounding=ROUND_HALF_EVEN)):
+        yield
 
 
 def cost_of(usage: Usage | None, prices: Prices | None) -> Decimal | None:

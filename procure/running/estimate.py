@@ -7,7 +7,7 @@ from decimal import Decimal
 from procure.contract.calls import Question
 from procure.contract.run_output import CostRange, RunEstimate
 from procure.contract.sample import Usage
-from procure.pricing.rates import cost_of
+from procure.pricing.rates import cost_of, exact_amounts
 from procure.running.dispatch import Target
 from procure.running.history import History
 from procure.running.home import history_file, journal_file
@@ -57,6 +57,7 @@ def _settled(plan: Plan) -> set[str]:
         return set(filter(journal.is_settled, journal.entries))
 
 
+@exact_amounts()
 def _range(target: Target, sizes: list[int], more_input: int | None = 0) -> CostRange:
     prices, cap = target.meter.expected, target.settings.sent.get("max_tokens")
 

@@ -21,6 +21,7 @@ from procure.contract.digests import digest_bytes
 from procure.contract.errors import InputError
 from procure.contract.signature import SignatureCheck
 from procure.contract.wording import quote
+from procure.files.documents import NewerFormatError
 from procure.files.json_text import parse_json
 from procure.files.limits import MEBIBYTE, size_text
 from procure.files.writing import json_text
@@ -33,19 +34,11 @@ from procure.signing.trust import Trust
 PAYLOAD_TYPE = "application/vnd.in-toto+json"
 STATEMENT_TYPE = "https://in-toto.io/Statement/v1"
 PREDICATE_TYPE = "urn:procure:decision-report:v1"
-_ANY_VERSION = re.compile(r"urn:procure:decision-report:v\d+")
+_ANY_VERSION = re.compile(r"urn:procure:decision-report:v[1-9][0-9]*")
 _SCHEME = "rsassa-pss-sha256"
 _LARGEST = 4 * MEBIBYTE
 _PLAIN_NAME = re.compile(r"(?!\.+\Z)[^/\\:]{1,255}")
 _SHA256 = re.compile(r"[0-9a-f]{64}")
-
-
-class NewerAttestationError(InputError):
-    """It cannot be read here, which says nothing for or against the report."""
-
-    def __init__(self) -> None:
-        cause = "the attestation says that a newer procure wrote it, so nothing was verified"
-        super().__init__(cause, advice="Upgrade procure to verify it.")
 
 
 @dataclass(frozen=True)
@@ -104,7 +97,7 @@ def verify_attestation(data: bytes, trust: Trust) -> Attestation:
             return _rejected("The attestation is not signed.", signed=False)
         _require_our_version(parse_json(_decoded(document["payload"]), "attestation"))
         return _verify(document, trust)
-    except NewerAttestationError:
+    except NewerFormatError:
         raise
     except Exception:  # a hostile file can break any step, in any way
         return _rejected("The attestation is damaged or cut off, or is not one that procure wrote.", signed=signed)
@@ -114,7 +107,8 @@ def _require_our_version(statement: dict[str, Any]) -> None:
     """Before the signature, which another version may make in another way."""
     kind = statement.get("predicateType")
     if kind != PREDICATE_TYPE and _ANY_VERSION.fullmatch(str(kind)):
-        raise NewerAttestationError
+        cause = "the attestation says that a newer procure wrote it, so nothing was verified"
+        raise NewerFormatError(cause, advice="Upgrade procure to verify it.")
 
 
 def _verify(document: dict[str, Any], trust: Trust) -> Attestation:

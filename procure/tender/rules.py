@@ -1,6 +1,5 @@
 """Locks a tender's rules, amends them, and refuses to go on if they were edited without an amendment."""
 
-import contextlib
 import os
 import secrets
 from collections.abc import Iterator
@@ -22,7 +21,7 @@ from procure.contract.tender import LockedSuite, TenderLock, TenderSpec, TenderS
 from procure.contract.validation import validate
 from procure.contract.values import is_placeholder
 from procure.contract.wording import count, points, quote, slug
-from procure.files.documents import read_document, require_format
+from procure.files.documents import NewerFormatError, read_document, require_format
 from procure.files.json_text import parse_json
 from procure.files.text import read_bytes
 from procure.files.writing import write_json
@@ -92,7 +91,7 @@ def rules_in_force(folder: Path, ledger: Ledger) -> Rules:
         on_disk, (spec, suites) = _lock_on_disk(folder), _read_spec(folder)
         terms = _terms(folder, spec, suites, ledger)
     except InputError as error:
-        if type(error) is not InputError or error.place == "format":  # this release lacks something; nothing is broken
+        if type(error) is not InputError:  # this release lacks something; nothing is broken
             raise
         raise LockError(
             error.cause, file=error.file, place=error.place, advice="The tender's lock is broken: restore that file."
@@ -121,12 +120,14 @@ def _recorded_lock(ledger: Ledger) -> TenderLock | None:
 
 def _lock_on_disk(folder: Path) -> Any:
     """None if it cannot be read: it is only a copy of what the ledger holds."""
-    path, document = folder / LOCK_FILE, None
-    with contextlib.suppress(InputError):
+    path = folder / LOCK_FILE
+    try:
         document = parse_json(read_bytes(path), path)
-    if isinstance(document, dict) and str(document.get("format")).startswith(_LOCK_FORMAT.removesuffix("1")):
-        require_format(document, _LOCK_FORMAT, path)
-    return document
+        return require_format(document, _LOCK_FORMAT, path) if isinstance(document, dict) else None
+    except NewerFormatError:
+        raise
+    except InputError:
+        return None
 
 
 def _within(folder: Path, path: str) -> Path:
