@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from procure.catalog.locations import LOCK_FILE, SUITE_FILE
-from procure.catalog.scaffold import TASK_FILE, task_lines
+from procure.catalog.locations import LOCK_FILE, SUITE_FILE, TASK_FILE
 from procure.catalog.suites import public_lock
+from procure.catalog.task_files import task_lines
 from procure.contract.errors import InputError
 from procure.contract.suite import Suite, SuiteSpec, Task, cluster_key
 from procure.files.writing import write_file, write_json

@@ -1,7 +1,6 @@
 """Starts a suite from a Hugging Face benchmark's `eval.yaml` and a local copy of its data."""
 
 import json
-import os
 import random
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -9,20 +8,20 @@ from pathlib import Path
 from typing import Any
 
 from procure.catalog.hub_settings import Settings
-from procure.catalog.locations import SUITE_FILE
-from procure.catalog.scaffold import TASK_FILE, NewSuite, task_lines
+from procure.catalog.locations import SUITE_FILE, TASK_FILE, require_vacant
+from procure.catalog.scaffold import MEASURES_TO_DO, NOT_MEASURED_TO_DO, NewSuite
+from procure.catalog.task_files import task_lines, validated_tasks, within_limit
 from procure.contract.errors import InputError
+from procure.contract.paths import PathLike
 from procure.contract.prompts import LETTERS
-from procure.contract.suite import Task
-from procure.contract.validation import validate
 from procure.contract.values import as_json
 from procure.contract.wording import quote, some, suggest
 from procure.files.documents import read_document
+from procure.files.json_text import json_records, opens_as_json
 from procure.files.tables import read_tables
 from procure.files.text import read_bytes
 from procure.files.writing import write_file
 from procure.files.yaml_text import dump_yaml
-from procure.formats.detection import opens_as_json, rows_in
 from procure.formats.loose import listed, mapping, mappings
 
 Record = dict[str, Any]
@@ -34,35 +33,33 @@ class ImportedSuite(NewSuite):
 
 
 def import_suite(
-    definition: str | os.PathLike[str],
-    folder: str | os.PathLike[str],
+    definition: PathLike,
+    folder: PathLike,
     *,
-    data: str | os.PathLike[str],
+    data: PathLike,
     task: str | None = None,
     not_measured: Sequence[str] = (),
 ) -> ImportedSuite:
     """Writes `suite.yaml` and `tasks.jsonl`. `data` is JSONL, JSON, CSV or Excel; `task` picks one of several."""
-    definition, folder = Path(definition), Path(folder)
-    for path in (folder / SUITE_FILE, folder / TASK_FILE):
-        if os.path.lexists(path):
-            raise InputError("already exists", file=path, advice="Choose a new folder for the suite.")
+    definition, folder, data = Path(definition), Path(folder), Path(data)
+    require_vacant(folder)
     benchmark = as_json(read_document(definition))
     entry = _chosen(benchmark, task, definition)
     settings = Settings(benchmark, entry, definition)
-    tasks = _tasks(Path(data), entry, settings)
+    tasks = validated_tasks(_with_letters(list(_items(data, entry, settings)), data, entry), data)
     description = " ".join(str(benchmark.get("description") or "").split())
     spec = {
         "format": "procure.suite/1",
         "name": folder.resolve().name,
         "version": "1.0",
         "purpose": {
-            "measures": description or "TODO: what a score on this suite tells you",
-            "not_measured": list(not_measured) or ["TODO: what it does not, such as safety or other languages"],
+            "measures": description or MEASURES_TO_DO,
+            "not_measured": list(not_measured) or [NOT_MEASURED_TO_DO],
         },
         "benchmark": {"name": benchmark.get("name"), "split": entry.get("split")},
         "tasks": TASK_FILE,
     } | settings.as_suite()
-    remarks = "".join(f"# Not carried over: {' '.join(loss.split())}\n" for loss in settings.losses)
+    remarks = "".join(f"# Not carried over: {_printable(loss)}\n" for loss in settings.losses)
     write_file(folder / TASK_FILE, task_lines(tasks))
     write_file(folder / SUITE_FILE, remarks + dump_yaml(spec))
     owed = {
@@ -77,6 +74,10 @@ def import_suite(
         to_do=tuple(key for key in owed if owed[key]),
         not_carried_over=tuple(settings.losses),
     )
+
+
+def _printable(text: str) -> str:
+    return "".join(filter(str.isprintable, " ".join(text.split())))
 
 
 def _chosen(benchmark: Record, task: str | None, file: Path) -> Record:
@@ -97,19 +98,8 @@ def _chosen(benchmark: Record, task: str | None, file: Path) -> Record:
     return entry
 
 
-def _tasks(path: Path, entry: Record, settings: Settings) -> list[Task]:
-    tasks: dict[str, Task] = {}
-    for place, values in _with_letters(list(_items(path, entry, settings)), path, entry):
-        task = validate(Task, values, file=path, place=place)
-        if tasks.setdefault(task.id, task) is not task:
-            raise InputError(f"duplicate id {quote(task.id)}", file=path, place=place, advice="Give each its own id.")
-    if not tasks:
-        raise InputError("holds no tasks", file=path, advice="Check that this is the benchmark's data.")
-    return list(tasks.values())
-
-
 def _items(path: Path, entry: Record, settings: Settings) -> Iterator[tuple[str, Record]]:
-    for number, (place, record) in enumerate(_records(path), 1):
+    for number, (place, record) in enumerate(within_limit(_records(path), path), 1):
         try:
             yield place, _values(record, entry, settings, number)
         except KeyError as error:
@@ -149,16 +139,12 @@ def _records(path: Path) -> Iterator[tuple[str, Record]]:
         advice = "Save it as JSON Lines, for example with Dataset.to_json from the datasets library."
         raise InputError("is a Parquet file", file=path, advice=advice)
     if opens_as_json(data):
-        yield from ((f"item {number}", row) for number, row in enumerate(rows_in(data, path), 1))
+        yield from json_records(data, path)
         return
     for table in read_tables(data, path)[:1]:
         header = next((row for row in table.rows if len(row.cells) > 1), None)  # rows above it are titles
-        names = [cell.strip() for cell in header.cells] if header else []
-        for row in (row for row in table.rows if header and row.number > header.number):
-            if len(row.cells) > len(names):
-                advice = "Put quotes round a cell that holds the separator."
-                raise InputError("has more cells than headings", file=path, place=table.place(row), advice=advice)
-            yield table.place(row), dict.fromkeys(names, "") | dict(zip(names, row.cells, strict=False))
+        if header:
+            yield from ((table.place(row), cells) for row, cells in table.records(header, path))
 
 
 def _values(record: Record, entry: Record, settings: Settings, number: int) -> Record:

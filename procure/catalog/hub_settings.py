@@ -7,7 +7,7 @@ from typing import Any
 from procure.contract.errors import InputError
 from procure.contract.values import PROVIDER_DEFAULT
 from procure.contract.wording import quote, some
-from procure.formats.loose import mapping, mappings, text, whole
+from procure.formats.loose import listed, mapping, mappings, text, whole
 
 _PLACEHOLDER = re.compile(r"\{\{|\}\}|\{(\w+)\}")
 _CHOICES = (
@@ -42,7 +42,7 @@ class Settings:
         self.variables: list[str] = []
         """The columns, besides the input, that the prompt uses."""
         self._file = file
-        self._metadata = mapping(entry, "field_spec").get("metadata") or ()
+        self._metadata = listed(mapping(entry, "field_spec").get("metadata"))
         self._system: list[str] = []
         self._template = _INPUT
         self._generation: dict[str, Any] = {}

@@ -5,19 +5,21 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from procure.contract.errors import InputError, LockError
+from procure.contract.paths import PathLike
 from procure.contract.suite import SuiteLock
 from procure.contract.validation import validate
 from procure.contract.wording import suggest
 from procure.files.bundled import bundled
-from procure.files.documents import require_format
+from procure.files.documents import NewerFormatError, require_format
 from procure.files.json_text import parse_json
 from procure.files.text import read_bytes
 
 SUITE_FILE = "suite.yaml"
 LOCK_FILE = "suite.lock"
+TASK_FILE = "tasks.jsonl"
 
 
-def suite_folder(suite: str | os.PathLike[str]) -> Path:
+def suite_folder(suite: PathLike) -> Path:
     path = Path(suite)
     if path.name in (SUITE_FILE, LOCK_FILE):
         path = path.parent
@@ -29,6 +31,17 @@ def suite_folder(suite: str | os.PathLike[str]) -> Path:
         raise InputError(f"has no {SUITE_FILE}", file=path, advice="Create a suite with `procure suite init`.")
     names = [folder.name for folder in known_folders()]
     raise InputError("is not a suite's folder or name", file=path, advice=suggest(str(suite), names))
+
+
+def require_vacant(folder: Path) -> None:
+    for path in (folder / SUITE_FILE, folder / TASK_FILE):
+        if os.path.lexists(path):
+            raise InputError("already exists", file=path, advice="Choose a new folder for the suite.")
+
+
+def portable_path(reference: str) -> str:
+    """A path that stands in a file, which may have been written on Windows and be read elsewhere."""
+    return reference.replace("\\", "/")
 
 
 def known_folders() -> Iterator[Path]:
@@ -53,17 +66,16 @@ def read_lock(folder: Path) -> SuiteLock:
     path = folder / LOCK_FILE
     if not path.exists():
         raise InputError("is not locked", file=folder, advice=f"Run `procure suite lock {folder}`.")
-    damaged = "The lock is damaged: restore it from a copy."
     try:
         document = parse_json(read_bytes(path), path)
-    except InputError as error:
-        raise LockError(error.cause, file=path, place=error.place, advice=damaged) from None
-    if isinstance(document, dict):
-        document = require_format(document, "procure.lock/1", path)
-    try:
+        if isinstance(document, dict):
+            document = require_format(document, "procure.lock/1", path)
         return validate(SuiteLock, document, file=path)
+    except NewerFormatError:
+        raise
     except InputError as error:
-        raise LockError(error.cause, file=path, place=error.place, advice=damaged) from None
+        advice = "The lock is damaged: restore it from a copy."
+        raise LockError(error.cause, file=path, place=error.place, advice=advice) from None
 
 
 def _roots() -> list[Path]:

@@ -4,14 +4,16 @@ import os
 from pathlib import Path
 from typing import Any
 
+from procure.catalog.locations import portable_path
 from procure.contract.errors import InputError
+from procure.contract.paths import PathLike
 from procure.contract.policy import REQUIREMENT_LISTS, Policy, PolicyFile, Rules
 from procure.contract.validation import validate
 from procure.contract.wording import suggest
 from procure.files.bundled import bundled
 from procure.files.documents import read_document, require_format
 
-PolicyLike = Policy | str | os.PathLike[str]
+PolicyLike = Policy | PathLike
 DEFAULT_POLICY = "standard"
 BUNDLED_POLICIES = ("minimal", "standard", "strict")
 
@@ -27,7 +29,7 @@ def list_policies() -> list[Policy]:
     return [*map(load_policy, BUNDLED_POLICIES), *map(load_policy, own)]
 
 
-def _locate(reference: str | os.PathLike[str], beside: Path, named_in: Path | None = None) -> Path:
+def _locate(reference: PathLike, beside: Path, named_in: Path | None = None) -> Path:
     """A bundled name always means the bundled policy, so a stray file cannot weaken `--policy strict`."""
     if isinstance(reference, str) and reference.casefold() in BUNDLED_POLICIES:
         return bundled("policies") / f"{reference.casefold()}.yaml"
@@ -45,7 +47,8 @@ def _load(path: Path, extended_by: tuple[Path, ...]) -> Policy:
     if path.resolve() in extended_by:
         raise InputError("extends itself", file=path, place="extends", advice="Break the circle.")
     own = validate(PolicyFile, require_format(read_document(path), "procure.policy/1", path), file=path)
-    parent = _load(_locate(own.extends, path.parent, path), (*extended_by, path.resolve())) if own.extends else None
+    extended = _locate(portable_path(own.extends), path.parent, path) if own.extends else None
+    parent = _load(extended, (*extended_by, path.resolve())) if extended else None
     required = {
         name: tuple(
             field
@@ -55,8 +58,8 @@ def _load(path: Path, extended_by: tuple[Path, ...]) -> Policy:
         for name in REQUIREMENT_LISTS
     }
     suite = own.suite
-    if suite and (path.parent / suite).is_dir():
-        suite = str(path.parent / suite)
+    if suite and os.path.isdir(beside := path.parent / portable_path(suite)):  # noqa: PTH112
+        suite = str(beside)
     return Policy(
         name=own.name or path.stem,
         description=own.description,

@@ -1,20 +1,22 @@
 """Starts a new suite, with example tasks or the buyer's own."""
 
 import json
-import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from procure.catalog.locations import SUITE_FILE
-from procure.catalog.task_files import Columns, import_tasks
+from procure.catalog.locations import SUITE_FILE, TASK_FILE, require_vacant
+from procure.catalog.task_columns import Columns
+from procure.catalog.task_files import import_tasks, task_lines
 from procure.contract.base import Record
 from procure.contract.errors import InputError
+from procure.contract.paths import PathLike
 from procure.contract.suite import ScorerSpec, Task
 from procure.files.writing import write_file
 from procure.scoring.registry import JUDGE, build_scorer, newest_version
 
-TASK_FILE = "tasks.jsonl"
+MEASURES_TO_DO = "TODO: what a score on this suite tells you"
+NOT_MEASURED_TO_DO = "TODO: what it does not, such as safety or other languages"
 
 _EXAMPLE_TASKS = (
     Task(id="example-1", input="A licence costs $40 a month. What do 12 months cost?", target="480"),
@@ -26,6 +28,7 @@ _INSTRUCTIONS = {
     "multiple_choice": "Reply with one option alone.",
     "json_fields": "Reply with one JSON object.",
 }
+_NOT_IN_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 _WITH_CHOICES = "{{ input }}\n{% for choice in choices %}\n{{ letters[loop.index0] }}. {{ choice }}{% endfor %}"
 _JUDGE = """
   judge:
@@ -67,9 +70,9 @@ class NewSuite(Record):
 
 
 def init_suite(
-    folder: str | os.PathLike[str],
+    folder: PathLike,
     *,
-    tasks: str | os.PathLike[str] | None = None,
+    tasks: PathLike | None = None,
     columns: Columns | None = None,
     sheet: str | None = None,
     scorer: str | None = None,
@@ -78,9 +81,7 @@ def init_suite(
 ) -> NewSuite:
     """Writes `suite.yaml` and `tasks.jsonl`. `tasks` is a CSV, Excel or JSONL file; the scorer is guessed from it."""
     folder = Path(folder)
-    for path in (folder / SUITE_FILE, folder / TASK_FILE):
-        if os.path.lexists(path):
-            raise InputError("already exists", file=path, advice="Choose a new folder for the suite.")
+    require_vacant(folder)
     items = _EXAMPLE_TASKS if tasks is None else import_tasks(Path(tasks), columns or {}, sheet)
     if scorer != JUDGE and all(task.target is None for task in items):
         advice = f"Name it with --column target=HEADING, or have a model grade the answers with --scorer {JUDGE}."
@@ -95,8 +96,8 @@ def init_suite(
     text = _SUITE.format(
         name=_yaml(folder.resolve().name),
         synthetic=_yaml(tasks is None),
-        measures=_yaml(measures or "TODO: what a score on this suite tells you"),
-        not_measured=_yaml(list(not_measured) or ["TODO: what it does not, such as safety or other languages"]),
+        measures=_yaml(measures or MEASURES_TO_DO),
+        not_measured=_yaml(list(not_measured) or [NOT_MEASURED_TO_DO]),
         task_file=TASK_FILE,
         system=_yaml(_instruction(scorer, items)),
         template=_yaml(_WITH_CHOICES if all(task.choices for task in items) else "{{ input }}"),
@@ -115,13 +116,9 @@ def init_suite(
     )
 
 
-def task_lines(tasks: Sequence[Task]) -> str:
-    """The text of a task file."""
-    return "".join(json.dumps(task.model_dump(exclude_defaults=True), ensure_ascii=False) + "\n" for task in tasks)
-
-
 def _yaml(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)  # JSON is YAML, and always quoted
+    """JSON is YAML, and always quoted. A few characters that JSON leaves as they are must be escaped."""
+    return _NOT_IN_YAML.sub(lambda found: f"\\u{ord(found[0]):04x}", json.dumps(value, ensure_ascii=False))
 
 
 def _labels(tasks: Sequence[Task]) -> list[str]:

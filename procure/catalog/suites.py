@@ -1,24 +1,24 @@
 """Locks a suite, verifies it, and loads it. Nothing else hands out a `Suite`, so a broken lock is never used."""
 
-import os
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from procure.catalog.fingerprint import Change, changes_between, fingerprint
-from procure.catalog.locations import LOCK_FILE, SUITE_FILE, read_lock, suite_folder
+from procure.catalog.locations import LOCK_FILE, SUITE_FILE, portable_path, read_lock, suite_folder
 from procure.catalog.task_files import read_tasks
 from procure.contract.base import Record
-from procure.contract.errors import InputError, LockError
+from procure.contract.errors import InputError, LockError, ScorerUnavailableError
+from procure.contract.paths import PathLike
 from procure.contract.power import detectable_gap
 from procure.contract.suite import LockedScorer, Suite, SuiteLock, SuiteSpec, Task, cluster_key
 from procure.contract.validation import validate
 from procure.contract.wording import quote
-from procure.files.documents import read_document, require_format
+from procure.files.documents import NewerFormatError, read_document, require_format
 from procure.files.writing import write_json
 from procure.scoring.base import Scorer
 from procure.scoring.registry import build_scorer, newest_version
 
-SuiteLike = Suite | str | os.PathLike[str]
+SuiteLike = Suite | PathLike
 
 
 class SuiteStatus(Record):
@@ -48,7 +48,7 @@ class _Draft(NamedTuple):
     lock: SuiteLock
 
 
-def lock_suite(suite: str | os.PathLike[str]) -> SuiteStatus:
+def lock_suite(suite: PathLike) -> SuiteStatus:
     """Writes `suite.lock`. Raises LockError if the suite has changed but its version has not."""
     from procure.catalog.readiness import cautions, require_ready
 
@@ -68,18 +68,17 @@ def lock_suite(suite: str | os.PathLike[str]) -> SuiteStatus:
     return _status(lock, draft, cautions=tuple(cautions(draft.spec, draft.tasks)))
 
 
-def verify_suite(suite: str | os.PathLike[str]) -> SuiteStatus:
+def verify_suite(suite: PathLike) -> SuiteStatus:
     """Names everything that has changed since the suite was locked."""
     folder = suite_folder(suite)
     lock = read_lock(folder)
     try:
         draft = _read_draft(folder, lock)
+    except (NewerFormatError, ScorerUnavailableError):
+        raise
     except InputError as error:
-        if type(error) is not InputError:
-            raise
-        raise LockError(
-            error.cause, file=error.file, place=error.place, advice=f"The lock is broken. {error.advice or ''}".strip()
-        ) from None
+        advice = f"The lock is broken. {error.advice or ''}".strip()
+        raise LockError(error.cause, file=error.file, place=error.place, advice=advice) from None
     return _status(lock, draft, changes=tuple(changes_between(lock, draft.lock)))
 
 
@@ -119,7 +118,7 @@ def read_spec(folder: Path) -> SuiteSpec:
 
 def _read_draft(folder: Path, lock: SuiteLock | None) -> _Draft:
     spec = read_spec(folder)
-    tasks = read_tasks(folder / spec.tasks.replace("\\", "/"))
+    tasks = read_tasks(folder / portable_path(spec.tasks))
     # A suite stays with its locked scorer version when procure gains a newer one.
     kept = (
         lock.scorer.version if lock and (lock.version, lock.scorer.name) == (spec.version, spec.scorer.name) else None

@@ -115,7 +115,6 @@ class Prompt(Section):
     """The template that turns a task into the user's message."""
     few_shot: StatedCount = None
     """How many worked examples came before each task; 0 if none."""
-
     examples: tuple[Annotated[Any, BeforeValidator(as_json)], ...] | None = None
     """The worked examples themselves."""
 
@@ -161,7 +160,6 @@ class Generation(Section):
     """The presence penalty."""
     repetition_penalty: StatedSetting = None
     """The repetition penalty."""
-
     logit_bias: Annotated[Any, BeforeValidator(_stated_structure)] = None
     """Biases for or against particular tokens."""
     best_of: StatedCount = None
@@ -313,6 +311,7 @@ def _stated_documents(value: Any) -> Any:
 
 
 Documents = Annotated[dict[str, Text] | None, BeforeValidator(_stated_documents)]
+_Samples = Annotated[tuple[Sample, ...], Field(fail_fast=True)]  # an error for each of a million would fill the memory
 
 
 class Claim(Record):
@@ -339,7 +338,7 @@ class Claim(Record):
     """Documents by name, such as model_card, each with its address or text. They are never fetched."""
     notes: StatedName = None
     """Free text from the reporter. No setting is read from it."""
-    samples: Annotated[tuple[Sample, ...] | None, BeforeValidator(stated)] = Field(default=None, repr=False)
+    samples: Annotated[_Samples | None, BeforeValidator(stated)] = Field(default=None, repr=False)
     """One entry per task, with the model's raw output."""
 
 

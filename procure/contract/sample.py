@@ -5,7 +5,7 @@ Claims hold hundreds of thousands of these, so they are slotted dataclasses: a f
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator, ConfigDict, Field, ValidationInfo
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, ValidationInfo
 from pydantic.dataclasses import dataclass
 
 from procure.contract.values import StatedCount, StatedMoney, StatedName, StatedNumber, Text, as_keyword, stated
@@ -21,6 +21,10 @@ _STATUS_SPELLINGS: dict[SampleStatus, str] = {
 }
 _STATUS = {word: status for status, words in _STATUS_SPELLINGS.items() for word in words.split()}
 _CONFIG = ConfigDict(defer_build=True)
+
+
+def _task_id(text: str) -> str:
+    return text.strip()
 
 
 def _status(value: Any, info: ValidationInfo) -> Any:
@@ -55,7 +59,7 @@ class Usage:
 class Sample:
     """What the model answered to one task, on one attempt of one repeat."""
 
-    task_id: Text | None = None
+    task_id: Annotated[Text, AfterValidator(_task_id)] | None = None
     repeat: StatedCount = None
     attempt: StatedCount = None
     output: Text | None = None

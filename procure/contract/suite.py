@@ -12,6 +12,7 @@ from pydantic import (
     GetJsonSchemaHandler,
     StringConstraints,
     field_validator,
+    model_validator,
 )
 
 from procure.contract.base import Authored, Record, advised
@@ -55,6 +56,8 @@ def _not_empty(values: tuple[Value, ...]) -> tuple[Value, ...]:
 def _name(text: str) -> str:
     if not text.strip():
         raise advised("is blank", "Fill it in.")
+    if "\0" in text:
+        raise advised("holds a NUL character", "Remove it.")
     return text.strip()
 
 
@@ -72,6 +75,7 @@ OneOrMore = Annotated[tuple[Value, ...], BeforeValidator(_as_list), AfterValidat
 Structured = Annotated[Any, BeforeValidator(as_json)]
 _NUMBER = BeforeValidator(lambda value: or_provider_default(as_number(value)))
 _WHOLE = BeforeValidator(lambda value: or_provider_default(as_whole_number(value)))
+_EMPTY_IS_UNSET = AfterValidator(lambda value: value or None)  # so that writing it out does not change a digest
 Temperature = Annotated[Annotated[Finite, Field(ge=0, le=2)] | ProviderDefault, _NUMBER]
 TopP = Annotated[Annotated[Finite, Field(gt=0, le=1)] | ProviderDefault, _NUMBER]
 TokenCap = Annotated[Annotated[Whole, Field(ge=1)] | ProviderDefault, _WHOLE]
@@ -163,9 +167,17 @@ class ScorerSpec(Authored):
     version: Name | None = None
     judge: JudgeSpec | None = None
 
+    @model_validator(mode="before")
+    @classmethod
+    def _options_as_json(cls, data: Any) -> Any:
+        """A Decimal would be stored as text, and so come back from a report's evidence as another value."""
+        if not isinstance(data, dict):
+            return data
+        return {name: value if name in cls.model_fields else as_json(value) for name, value in data.items()}
+
     @property
     def options(self) -> dict[str, Any]:
-        return {name: as_json(value) for name, value in (self.model_extra or {}).items()}
+        return dict(self.model_extra or {})
 
 
 class SuiteSpec(Authored):
@@ -176,7 +188,7 @@ class SuiteSpec(Authored):
     version: Name
     synthetic: bool = False
     """True if the tasks are invented rather than taken from real work."""
-    hidden_at_random: bool | None = None
+    hidden_at_random: Annotated[bool | None, _EMPTY_IS_UNSET] = None
     """True if the hidden tasks were drawn by lot, so that a drop on them cannot be put down to their being harder."""
     purpose: Purpose
     benchmark: Dataset = Dataset.model_construct()
@@ -213,7 +225,7 @@ class Task(Authored):
     """Tasks that share a source, such as one contract, share a cluster."""
     hidden: bool = False
     """Never shown to vendors."""
-    metadata: dict[str, Structured] | None = None
+    metadata: Annotated[dict[str, Structured] | None, _EMPTY_IS_UNSET] = None
 
 
 def cluster_key(task: Task) -> tuple[bool, str]:

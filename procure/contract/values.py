@@ -25,7 +25,12 @@ _PLACEHOLDERS = frozenset(
         *("not provided", "not reported", "not recorded", "not stated", "not known", "not given"),
     }
 )
-_FILLER = " \t\r\n\u00a0\u200b\u200c\u200d\u2060\ufeff?-–—_.…*#!<>[]()"
+# Controls, every kind of space, and the characters that show nothing.
+_UNSEEN = (
+    *(*range(0x21), *range(0x7F, 0xA1), *range(0x2000, 0x2010), *range(0x2028, 0x2030), *range(0x205F, 0x2070)),
+    *(0xAD, 0x34F, 0x61C, 0x115F, 0x1160, 0x1680, 0x180E, 0x2800, 0x3000, 0x3164, 0xFE0F, 0xFEFF, 0xFFA0),
+)
+_FILLER = "".join(map(chr, _UNSEEN)) + "?-–—_.…*#!<>[]()"
 _NO_NAME = re.compile(r"none|not public|(?:n/a|tb[acd]|unknown|undisclosed|not disclosed)[ ,:;(].{0,60}", re.I)
 _GROUPED_DIGITS = re.compile(r"[1-9]\d{0,2}([, \u00a0\u202f'])\d{3}(?:\1\d{3})*")
 _DECIMAL_COMMA = re.compile(r"-?0,\d+|-?\d+,(?:\d{1,2}|\d{4,})")
@@ -34,9 +39,10 @@ _DECIMAL_COMMA = re.compile(r"-?0,\d+|-?\d+,(?:\d{1,2}|\d{4,})")
 def is_placeholder(value: object) -> bool:
     """True for `unknown`, `N/A`, `?`, -1, NaN, blank text and their like. Never for 0 or an empty list."""
     if isinstance(value, str):
-        if len(value) > 40:
-            return not value.strip(_FILLER)
-        bare = value.strip(_FILLER).casefold().replace("_", " ").replace("-", " ")
+        bare = value.strip(_FILLER)
+        if len(bare) > 40:
+            return False
+        bare = " ".join(bare.casefold().replace("_", " ").replace("-", " ").split())
         return not bare or bare in _PLACEHOLDERS or value.strip() in _PLACEHOLDERS
     if isinstance(value, float | Decimal):
         return math.isnan(value) or value == -1

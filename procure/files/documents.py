@@ -1,5 +1,6 @@
 """A file that people edit, in YAML or JSON, and the format version that it carries."""
 
+import re
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,10 @@ from procure.contract.wording import quote
 from procure.files.json_text import parse_json
 from procure.files.text import read_bytes
 from procure.files.yaml_text import parse_yaml
+
+
+class NewerFormatError(InputError):
+    """Nothing is known to be wrong with the file, but this release cannot read it."""
 
 
 def read_document(path: Path) -> dict[str, Any]:
@@ -25,6 +30,10 @@ def require_format(document: dict[str, Any], expected: str, file: object) -> dic
     found = expected if written is None else str(written).strip().casefold()
     if found == expected:
         return {**document, "format": expected}
-    same_kind = found.partition("/")[0] == expected.partition("/")[0]
-    advice = "Upgrade procure to read it." if same_kind else "Check that this is the right file."
+    kind, _, version = expected.partition("/")
+    numbered = re.fullmatch(rf"{re.escape(kind)}/([0-9]{{1,9}})", found)
+    if numbered and int(numbered[1]) > int(version):
+        cause = f"is {quote(written)}, from a newer version of procure; this one reads {quote(expected)}"
+        raise NewerFormatError(cause, file=file, place="format", advice="Upgrade procure to read it.")
+    advice = "Correct it." if found.startswith(kind) else "Check that this is the right file."
     raise InputError(f"is {quote(written)}, not {quote(expected)}", file=file, place="format", advice=advice)

@@ -22,7 +22,7 @@ class InputFile(ABC):
     archive: "Archive | None" = None
 
     def __init__(self, path: str, name: str, identity: str) -> None:
-        self.path = path
+        self.path = path.encode(errors="replace").decode()  # a name on disk need not be valid Unicode
         """As it is shown to people."""
         self.name = name
         self.identity = identity
@@ -86,11 +86,12 @@ class Disk:
         folders, others = [], []
         with os.scandir(folder or ".") as entries:
             for entry in sorted(entries, key=lambda entry: entry.name):
-                if _is_clutter(entry.name):
+                if is_clutter(entry.name):
                     continue
                 path = entry.path if folder else entry.name
-                target = os.path.realpath(path) if entry.is_symlink() else f"{real}{os.sep}{entry.name}"
-                if entry.is_dir(follow_symlinks=False):
+                here, is_folder = f"{real.rstrip(os.sep)}{os.sep}{entry.name}", entry.is_dir(follow_symlinks=False)
+                target = os.path.realpath(path) if is_folder or entry.is_symlink() else here
+                if is_folder and target == here:  # a junction on Windows is a link that passes for a folder
                     folders.append((path, target))
                 elif entry.is_file() and (not entry.is_symlink() or Path(target).is_relative_to(root)):
                     files.append(_DiskFile(path, target, self, root))
@@ -102,20 +103,20 @@ class Disk:
 class _DiskFile(InputFile):
     def __init__(self, path: str, identity: str, disk: Disk, root: str | None) -> None:
         super().__init__(path, os.path.basename(path), identity)  # noqa: PTH119
-        self._disk, self._root = disk, root
+        self._on_disk, self._disk, self._root = path, disk, root
 
     def read(self) -> bytes:
-        return read_bytes(Path(self.path))
+        return read_bytes(Path(self._on_disk))
 
     def head(self) -> bytes:
         try:
-            with Path(self.path).open("rb") as stream:
+            with Path(self._on_disk).open("rb") as stream:
                 return stream.read(_HEAD)
         except OSError:
             return b""
 
     def neighbours(self) -> Sequence[InputFile]:
-        return self._disk.beside(self.path, self._root)
+        return self._disk.beside(self._on_disk, self._root)
 
 
 class _ArchivedFile(InputFile):
@@ -138,12 +139,12 @@ class _ArchivedFile(InputFile):
 def members_of(archive: "Archive", holder: InputFile) -> list[InputFile]:
     folders: dict[str, list[InputFile]] = defaultdict(list)
     for member in sorted(archive.names):
-        if not any(map(_is_clutter, member.split("/"))):
+        if not any(map(is_clutter, member.split("/"))):
             folder = folders[member.rpartition("/")[0]]
             folder.append(_ArchivedFile(archive, member, holder, folder))
     return [file for folder in folders.values() for file in folder]
 
 
-def _is_clutter(name: str) -> bool:
+def is_clutter(name: str) -> bool:
     """What operating systems, editors and version control leave behind."""
     return (name.startswith((".", "~$")) and name != ".eval_results") or name in _CLUTTER

@@ -1,5 +1,6 @@
 """JSON and JSON Lines. A duplicate key is refused, since two programs could read it two ways."""
 
+import io
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -7,26 +8,63 @@ from typing import Any
 import jiter
 
 from procure.contract.errors import InputError
-from procure.files.text import decode
+from procure.files.limits import DEEPEST_JSON, MOST_JSON_VALUES
+from procure.files.text import as_utf8
 
+_BLANK = b"\xef\xbb\xbf\xff\xfe\0 \t\r\n"
+_JSON_START = re.compile(rb'\{|\[\s*(?:[\[\]{"]|$)')
 _POSITION = re.compile(r" at line (\d+) column (\d+)$")
 _ESCAPE = re.compile(rb"\\(?:u[dD][89abAB]..\\u[dD][c-fC-F]..|(u[dD][89a-fA-F]..)|.)")
 
 
+def opens_as_json(data: bytes) -> bool:
+    return bool(_JSON_START.match(_opening(data)))
+
+
 def parse_json(data: bytes, file: object, *, exact: bool = False) -> Any:
     """Reads bare NaN and Infinity, which harnesses write. With `exact`, decimals stay as written, as Decimal."""
+    refuse_too_many_values(data, file)
     try:
         return _parse(data, exact)
     except ValueError:
-        return _parse_carefully(decode(data, file).encode(), file, exact, first_line=1)
+        return _parse_carefully(as_utf8(data, file), file, exact, first_line=1)
 
 
 def parse_json_lines(data: bytes, file: object, *, exact: bool = False) -> Iterator[tuple[int, Any]]:
     """Each value with its line number. Blank lines are passed over."""
-    for number, line in enumerate(decode(data, file).encode().splitlines(), 1):
-        line = line.removeprefix(b"\xef\xbb\xbf")  # left behind where files were joined
+    refuse_too_many_values(data, file)
+    for number, line in enumerate(io.BytesIO(as_utf8(data, file).replace(b"\r\n", b"\n").replace(b"\r", b"\n")), 1):
+        line = line.rstrip(b"\n").removeprefix(b"\xef\xbb\xbf")  # left behind where files were joined
         if line.strip():
             yield number, _parse_carefully(line, file, exact, first_line=number)
+
+
+def json_records(data: bytes, file: object, *, exact: bool = False) -> Iterator[tuple[str, dict[str, Any]]]:
+    """The objects of JSON Lines, or of one JSON list, each with its place."""
+    values: Iterator[tuple[int, Any]]
+    if _opening(data).startswith(b"["):
+        unit, values = "item", enumerate(parse_json(data, file, exact=exact), 1)
+    else:
+        unit, values = "line", parse_json_lines(data, file, exact=exact)
+    for number, value in values:
+        if not isinstance(value, dict):
+            advice = "Each line, or each item of the list, must be keys and values between braces."
+            raise InputError("is not a JSON object", file=file, place=f"{unit} {number}", advice=advice)
+        yield f"{unit} {number}", value
+
+
+def json_rows(data: bytes, file: object) -> list[dict[str, Any]]:
+    return [row for _, row in json_records(data, file)]
+
+
+def _opening(data: bytes) -> bytes:
+    """The first characters, in whichever encoding."""
+    return data[:4096].lstrip(_BLANK).replace(b"\0", b"")
+
+
+def refuse_too_many_values(data: bytes, file: object) -> None:
+    if len(data) > MOST_JSON_VALUES and sum(map(data.count, (b",", b"[", b"{"))) > MOST_JSON_VALUES:
+        raise InputError(f"holds more than the limit of {MOST_JSON_VALUES:,} values", file=file, advice="Split it.")
 
 
 def _parse(data: bytes, exact: bool) -> Any:
@@ -56,7 +94,10 @@ def _explained(problem: str, file: object, first_line: int) -> InputError:
     elif problem.startswith("EOF"):
         cause, advice = "the JSON ends too early", "The file looks cut off: get a complete copy."
     elif "recursion" in problem:
-        cause, advice = "is nested deeper than the limit of 200 levels", "Check that this is the right file."
+        cause, advice = (
+            f"is nested deeper than the limit of {DEEPEST_JSON} levels",
+            "Check that this is the right file.",
+        )
     else:
         cause, advice = f"is not valid JSON: {problem}", "Correct it there; JSON allows no comments or trailing commas."
     return InputError(cause, file=file, place=place, advice=advice)

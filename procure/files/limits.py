@@ -1,4 +1,6 @@
-"""Limits on input. docs/formats.md lists them for users."""
+"""Limits on input. docs/limits.md lists them for users."""
+
+from procure.contract.errors import InputError
 
 MEBIBYTE = 2**20
 
@@ -9,13 +11,19 @@ MOST_YAML_VALUES = 1_000_000
 """Counted with aliases expanded."""
 MOST_TABLE_CELLS = 10_000_000
 LARGEST_UNPACKED_WORKBOOK = 512 * MEBIBYTE
-MOST_RESULT_COLUMNS = 2_000
-MOST_TABLE_SCORES = 500_000
+MOST_WORKBOOK_ELEMENTS = 5_000_000
+MOST_COLUMNS = 2_000
+MOST_SCORES = 500_000
+"""In one file, of any format."""
+MOST_TASKS = 250_000
 MOST_MARKS = 5_000_000
-"""In one log: its scores times the samples behind each."""
+"""In one file: its scores times the samples behind each."""
+DEEPEST_JSON = 200
+"""The parser's own."""
 MOST_JSON_VALUES = 25_000_000
 """Counted as commas and opening brackets, before the file is parsed."""
 
+LARGEST_UNPACKED_EVIDENCE = 2048 * MEBIBYTE
 LARGEST_UNPACKED_ARCHIVE = 16_384 * MEBIBYTE
 HIGHEST_UNPACKING_RATIO = 300
 ALWAYS_UNPACKED = 32 * MEBIBYTE
@@ -27,3 +35,7 @@ DEEPEST_ARCHIVE = 3
 
 def size_text(size: int) -> str:
     return f"{size / MEBIBYTE:,.0f} MiB"
+
+
+def too_many_cells(file: object) -> InputError:
+    return InputError(f"has more than the limit of {MOST_TABLE_CELLS:,} cells", file=file, advice="Split it.")

@@ -5,7 +5,7 @@ import os
 import tempfile
 from pathlib import Path
 
-from procure.contract.errors import InputError
+from procure.files.writing import unwritable
 
 _SERVICE = "procure"
 
@@ -59,5 +59,4 @@ def create_private_file(path: Path, data: bytes) -> None:
             with contextlib.suppress(OSError):
                 Path(draft).unlink()
     except OSError as error:
-        advice = "Check the path, your access to it and the free space."
-        raise InputError(f"cannot be written: {error.strerror}", file=path, advice=advice) from None
+        raise unwritable(path, error) from None

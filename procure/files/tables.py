@@ -6,13 +6,15 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, zip_longest
 from typing import NamedTuple
 
 from procure.contract.errors import InputError
-from procure.files.limits import LARGEST_FILE, MOST_TABLE_CELLS
+from procure.contract.wording import quote
+from procure.files.limits import LARGEST_FILE, MOST_COLUMNS, MOST_TABLE_CELLS, size_text, too_many_cells
 from procure.files.text import decode
 
+FORMULA_ERROR = re.compile(r"#(?:N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!)")
 _SEPARATORS = ",;\t|"
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\r?\n', re.I)
 _ROWS_TO_SNIFF = 50
@@ -36,6 +38,33 @@ class Table:
     def place(self, row: Row) -> str:
         return f"sheet {self.sheet}, row {row.number}" if self.sheet else f"row {row.number}"
 
+    def records(self, header: Row, file: object) -> Iterator[tuple[Row, dict[str, str]]]:
+        """The rows below a row of headings, by heading. A column with none is `column N`, where it holds something."""
+        names = [cell.strip() for cell in header.cells]
+        if repeated := [name for name, times in Counter(names).items() if name and times > 1]:
+            cause = f"two columns are headed {quote(repeated[0])}"
+            raise InputError(cause, file=file, place=self.place(header), advice="Rename one.")
+        self.require_size(header, file)
+        for row in self.rows:
+            if row.number <= header.number or row.cells == header.cells:
+                continue
+            if len(row.cells) > len(names):
+                raise self.overfull(row, file)
+            cells = enumerate(zip_longest(names, row.cells, fillvalue=""), 1)
+            yield row, {name or f"column {n}": cell for n, (name, cell) in cells if name or cell.strip()}
+
+    def require_size(self, header: Row, file: object) -> None:
+        """Short rows count as wide as their headings."""
+        if len(header.cells) > MOST_COLUMNS:
+            cause = f"has more than the limit of {MOST_COLUMNS:,} columns"
+            raise InputError(cause, file=file, place=self.place(header), advice="Split it.")
+        if len(header.cells) * len(self.rows) > MOST_TABLE_CELLS:
+            raise too_many_cells(file)
+
+    def overfull(self, row: Row, file: object) -> InputError:
+        advice = "Give that column a heading, or put quotes round a cell that holds the separator."
+        return InputError("has more cells than there are headings", file=file, place=self.place(row), advice=advice)
+
 
 def read_tables(data: bytes, file: object) -> list[Table]:
     """One table for delimited text, and one per visible sheet for a workbook."""
@@ -48,7 +77,7 @@ def read_tables(data: bytes, file: object) -> list[Table]:
         return [Table(_filled(rows, file), sheet=name) for name, rows in read_sheets(data, file)]
     text = decode(data, file, legacy=True)
     if len(text) > MOST_TABLE_CELLS and max(map(text.count, _SEPARATORS)) > MOST_TABLE_CELLS:
-        raise _too_many_cells(file)  # one long row would fill the memory before its cells could be counted
+        raise too_many_cells(file)  # one long row would fill the memory before its cells could be counted
     announced = _SEPARATOR_LINE.match(text)
     body = text[announced.end() :] if announced else text
     separator = announced[1] if announced else max(_SEPARATORS, key=lambda candidate: _regularity(body, candidate))
@@ -82,17 +111,18 @@ def _records(text: str, separator: str, file: object) -> Iterator[list[str]]:
 
 def _filled(records: Iterable[list[str]], file: object) -> list[Row]:
     rows = []
-    seen = 0
+    seen = length = 0
     for number, cells in enumerate(records, 1):
         seen += len(cells) or 1
         if seen > MOST_TABLE_CELLS:
-            raise _too_many_cells(file)
+            raise too_many_cells(file)
+        length += sum(map(len, cells))  # a workbook stores a text once, however many cells show it
+        if length > LARGEST_FILE:
+            raise InputError(
+                f"holds more text than the limit of {size_text(LARGEST_FILE)}", file=file, advice="Split it."
+            )
         while cells and not cells[-1].strip():
             cells.pop()
         if cells:
             rows.append(Row(number, cells))
     return rows
-
-
-def _too_many_cells(file: object) -> InputError:
-    return InputError(f"has more than the limit of {MOST_TABLE_CELLS:,} cells", file=file, advice="Split it.")

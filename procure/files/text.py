@@ -28,10 +28,9 @@ def read_bytes(path: Path, limit: int = LARGEST_FILE) -> bytes:
             data = b"" if status.st_size > limit else stream.read(status.st_size + 1 if status.st_size else limit + 1)
     except FileNotFoundError:
         raise InputError("no such file", file=path, advice="Check the path.") from None
-    except OSError as error:
-        raise InputError(
-            f"cannot be read: {error.strerror}", file=path, advice="Check the path and your access."
-        ) from None
+    except (OSError, ValueError) as error:  # ValueError is for a character that no path may hold
+        cause = f"cannot be read: {getattr(error, 'strerror', error)}"
+        raise InputError(cause, file=path, advice="Check the path and your access.") from None
     if max(status.st_size, len(data)) > limit:
         raise InputError(
             f"is larger than the limit of {size_text(limit)}", file=path, advice="Split it into smaller files."
@@ -60,6 +59,12 @@ def decode(data: bytes, file: object, *, legacy: bool = False) -> str:
     if not text or text.isspace():
         raise InputError("is empty", file=file, advice="Check that it was saved or copied in full.")
     return text
+
+
+def as_utf8(data: bytes, file: object) -> bytes:
+    """What `decode` accepts, as UTF-8 with no byte-order mark. The commonest case takes no copy."""
+    is_plain = data.isascii() and b"\0" not in data and data[:100].strip()
+    return data if is_plain else decode(data, file).encode()
 
 
 def _as_western(data: bytes) -> str | None:

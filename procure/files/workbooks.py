@@ -15,7 +15,7 @@ from openpyxl.utils import column_index_from_string
 from openpyxl.utils.escape import unescape
 
 from procure.contract.errors import InputError
-from procure.files.limits import LARGEST_UNPACKED_WORKBOOK, size_text
+from procure.files.limits import LARGEST_UNPACKED_WORKBOOK, MOST_WORKBOOK_ELEMENTS, size_text
 
 _MERGED_DOWN = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d{1,7}):\1(\d{1,7})"')
 
@@ -24,10 +24,7 @@ def read_sheets(data: bytes, file: object) -> Iterator[tuple[str, Iterator[list[
     """Each visible sheet's name and rows. A formula gives the value that was stored with it."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            unpacked = sum(member.file_size for member in archive.infolist())
-        if unpacked > LARGEST_UNPACKED_WORKBOOK:
-            cause = f"unpacks to more than the limit of {size_text(LARGEST_UNPACKED_WORKBOOK)}"
-            raise InputError(cause, file=file, advice="Save the sheet as CSV.")
+            _require_size(archive, file)
         with warnings.catch_warnings(action="ignore"):
             values, formulas = (
                 openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=stored) for stored in (True, False)
@@ -39,6 +36,23 @@ def read_sheets(data: bytes, file: object) -> Iterator[tuple[str, Iterator[list[
     for sheet in values.worksheets:
         if sheet.sheet_state == "visible":
             yield sheet.title, _unmerged(_rows(sheet, formulas[sheet.title], file), _merges(sheet, file))
+
+
+def _require_size(archive: zipfile.ZipFile, file: object) -> None:
+    """Before any XML is parsed, which for too large a workbook would take minutes and gigabytes."""
+    if sum(member.file_size for member in archive.infolist()) > LARGEST_UNPACKED_WORKBOOK:
+        cause = f"unpacks to more than the limit of {size_text(LARGEST_UNPACKED_WORKBOOK)}"
+        raise InputError(cause, file=file, advice="Save the sheet as CSV.")
+    elements = 0
+    for member in archive.infolist():
+        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise zipfile.BadZipFile  # other methods unpack without heeding the size that is asked for
+        with archive.open(member) as stream:
+            part = stream.read(member.file_size)
+        elements += part.count(b"<") - part.count(b"</")
+    if elements > MOST_WORKBOOK_ELEMENTS:
+        cause = f"has more than the limit of {MOST_WORKBOOK_ELEMENTS:,} XML elements, of which a cell takes two or more"
+        raise InputError(cause, file=file, advice="Save the sheet as CSV.")
 
 
 def _merges(sheet: Any, file: object) -> dict[int, dict[int, int]]:

@@ -31,11 +31,15 @@ def write_file(path: Path, content: str | bytes | Iterable[bytes], *, private: b
             shutil.copymode(path, draft)
         draft.replace(path)
     except OSError as error:
-        advice = "Check the path, your access to it and the free space."
-        raise InputError(f"cannot be written: {error.strerror}", file=path, advice=advice) from None
+        raise unwritable(path, error) from None
     finally:
         with contextlib.suppress(OSError):
             draft.unlink()
+
+
+def unwritable(path: Path, error: OSError) -> InputError:
+    advice = "Check the path, your access to it and the free space, and close the file if another program has it open."
+    return InputError(f"cannot be written: {error.strerror}", file=path, advice=advice)
 
 
 def write_json(path: Path, value: Any) -> None:

@@ -28,6 +28,8 @@ _CONSTANTS: dict[str, Any] = {
 }
 _INTEGER = re.compile(r"-?(?:0|[1-9]\d{0,17})", re.ASCII)
 _FRACTION = re.compile(r"-?(?:0|[1-9]\d{0,17})\.\d{1,30}(?:[eE][-+]\d{1,3})?", re.ASCII)
+_TEXT = "tag:yaml.org,2002:str"
+_CHARACTERS_TO_A_VALUE = 100  # so that aliases cannot multiply a long text
 _TOO_DEEP = f"is nested deeper than the limit of {DEEPEST_YAML} levels"
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 
@@ -84,7 +86,7 @@ class _Builder:
             self._grow(size, depth + height, event)
             return value
         values_before, deepest_before, self._deepest = self._values, self._deepest, depth
-        self._grow(1, depth, event)
+        self._grow(1 + len(getattr(event, "value", "")) // _CHARACTERS_TO_A_VALUE, depth, event)
         value = self._fresh_value(event, depth)
         if event.anchor:
             self._anchors[event.anchor] = (value, self._values - values_before, self._deepest - depth)
@@ -101,6 +103,7 @@ class _Builder:
         for key_event in self._until(yaml.MappingEndEvent):
             if not isinstance(key_event, yaml.ScalarEvent):
                 raise self._error("a key is not plain text", key_event, 'Put quotes round a template: "{{ input }}".')
+            self._grow(len(key_event.value) // _CHARACTERS_TO_A_VALUE, depth, key_event)
             if key_event.value in own:
                 raise self._error(f"duplicate key {quote(key_event.value)}", key_event, "Keep one of the two.")
             value = self._value(next(self._events), depth + 1)
@@ -129,9 +132,10 @@ class _Builder:
 
 
 def _scalar(event: Any) -> Any:
-    text: str = event.value
-    if event.style or event.tag == "tag:yaml.org,2002:str":
-        return text
+    return event.value if event.style or event.tag == _TEXT else _unquoted(event.value)
+
+
+def _unquoted(text: str) -> Any:
     if text.casefold() in _CONSTANTS:
         return _CONSTANTS[text.casefold()]
     if _INTEGER.fullmatch(text):
@@ -146,9 +150,8 @@ class _Dumper(yaml.SafeDumper):
 
 def _represent_text(dumper: yaml.SafeDumper, text: str) -> yaml.ScalarNode:
     odd_line_ends = re.search("[\x85\u2028\u2029]", text)  # only double quotes bring these back unchanged
-    return dumper.represent_scalar(
-        "tag:yaml.org,2002:str", text, '"' if odd_line_ends else "|" if "\n" in text else None
-    )
+    style = '"' if odd_line_ends else "|" if "\n" in text else None if _unquoted(text) == text else "'"
+    return dumper.represent_scalar(_TEXT, text, style)
 
 
 _Dumper.add_representer(str, _represent_text)

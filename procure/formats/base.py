@@ -15,7 +15,7 @@ from procure.contract.finding import Concern
 from procure.contract.sample import Sample
 from procure.contract.validation import validate
 from procure.files.inputs import InputFile
-from procure.files.limits import MOST_MARKS
+from procure.files.limits import MOST_MARKS, MOST_SCORES
 
 Found = FiledClaim | InputError
 """One bad entry is given as its error, so that it hides no others."""
@@ -88,12 +88,16 @@ class ResultFile:
             claim = claim.model_copy(update={"samples": tuple(samples)})
         return FiledClaim(claim=claim, source=self.source, place=place, concerns=tuple(concerns), **links)
 
+    def limit_scores(self, scores: int) -> None:
+        if scores > MOST_SCORES:
+            raise self.error(f"has more than the limit of {MOST_SCORES:,} scores", "Split it.")
+
     def make_room(self, scores: int, samples: int) -> None:
         """Each score's claim holds its samples, so a small file could ask for their product."""
         self._marks += scores * samples
         if self._marks > MOST_MARKS:
             cause = f"has more than the limit of {MOST_MARKS:,} marks (scores times samples)"
-            raise self.error(cause, "Ask for a log with fewer metrics.")
+            raise self.error(cause, "Ask for a file with fewer scores, or for one file to a score.")
 
     def error(self, cause: str, advice: str, place: str | None = None) -> InputError:
         return InputError(cause, file=self.source.path, place=place, advice=advice)

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from procure.contract.errors import InputError
+from procure.contract.form import FORMAT as FORM
 from procure.contract.values import as_json
 from procure.files.inputs import InputFile
-from procure.files.json_text import parse_json, parse_json_lines
-from procure.files.limits import MOST_JSON_VALUES
+from procure.files.json_text import json_rows, opens_as_json, parse_json
 from procure.files.text import decode
 from procure.formats.base import Batch, Found, NotResultsError, ResultFile
 from procure.formats.registry import NAMES, format_of, load_reader
@@ -17,8 +17,6 @@ from procure.formats.submission import FORMAT as SUBMISSION
 if TYPE_CHECKING:
     from procure.files.archives import Archive
 
-_BLANK = b"\xef\xbb\xbf\xff\xfe\0 \t\r\n"
-_JSON_START = re.compile(rb'\{|\[\s*(?:[\[\]{"]|$)')
 _YAML_START = re.compile(r"(?:\s*+(?:#.*+|---|%YAML.*+)\n)*+\s*+(?:- |[\w-]++:(?: [^,;\t\n]*+)?\n)")
 _FRONT_MATTER = re.compile(r"\s*+---[ \t]*\n(.*?\n)---[ \t]*(?:\n|\Z)", re.S)
 _FORM_SHEET = re.compile(rb"""<(?:\w+:)?sheet\s[^<>]*?\bname=["']procure-form["']""")
@@ -41,8 +39,11 @@ class Detected(NamedTuple):
     content: Any
 
     def read(self, file: InputFile, data: bytes, batch: Batch) -> Iterator[Found]:
+        source = ResultFile(file, data, self.format, batch)
         try:
-            yield from load_reader(self.reader)(self.content, ResultFile(file, data, self.format, batch))
+            for number, found in enumerate(load_reader(self.reader)(self.content, source), 1):
+                source.limit_scores(number)
+                yield found
         except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError) as error:
             # The error's own text is left out, since it could quote a key from the file's config.
             cause = f"looks like the {self.format} format, but a value is not of the kind that belongs there"
@@ -53,10 +54,6 @@ class Detected(NamedTuple):
 def may_hold_results(file: InputFile) -> bool:
     """By its name, so that a folder's model weights and pictures are not read."""
     return file.name.casefold().endswith((*_JSON, *_YAML, *_TABLES, ".md", ".eval", ".zip"))
-
-
-def opens_as_json(data: bytes) -> bool:
-    return bool(_JSON_START.match(data[:4096].lstrip(_BLANK).replace(b"\0", b"")))
 
 
 def detect(file: InputFile, data: bytes) -> "Detected | Archive":
@@ -84,34 +81,13 @@ def detect(file: InputFile, data: bytes) -> "Detected | Archive":
     return _document(file, data) if name.endswith(_JSON) else Detected("table", "table:read_table", None)
 
 
-def json_in(data: bytes, file: object, *, exact: bool = False) -> Any:
-    _refuse_too_many_values(data, file)
-    return parse_json(data, file, exact=exact)
-
-
-def rows_in(data: bytes, file: object) -> Iterator[dict[str, Any]]:
-    """The objects of a samples file: JSON Lines, or one JSON list as older tools wrote."""
-    _refuse_too_many_values(data, file)
-    is_list = data[:4096].lstrip(_BLANK).startswith(b"[")
-    for number, row in enumerate(parse_json(data, file), 1) if is_list else parse_json_lines(data, file):
-        if not isinstance(row, dict):
-            place = f"{'item' if is_list else 'line'} {number}"
-            raise InputError("is not a sample", file=file, place=place, advice="Ask for the file as it was written.")
-        yield row
-
-
-def _refuse_too_many_values(data: bytes, file: object) -> None:
-    if len(data) > MOST_JSON_VALUES and sum(map(data.count, (b",", b"[", b"{"))) > MOST_JSON_VALUES:
-        raise InputError(f"holds more than the limit of {MOST_JSON_VALUES:,} values", file=file, advice="Split it.")
-
-
 def _zipped(file: InputFile, data: bytes) -> "Detected | Archive":
     from procure.files.archives import Archive
 
     archive = Archive(data, file.path, file.archive)
     if "xl/workbook.xml" in archive:
         if _FORM_SHEET.search(archive.read("xl/workbook.xml")):
-            return Detected("procure.form/1", "registry:read_form", None)
+            return Detected(FORM, "response_form:read_response_form", None)
         return Detected("table", "table:read_table", None)
     if "[Content_Types].xml" in archive or "mimetype" in archive:
         advice = "Save its table as .xlsx or CSV."
@@ -124,11 +100,11 @@ def _zipped(file: InputFile, data: bytes) -> "Detected | Archive":
 def _document(file: InputFile, data: bytes) -> Detected:
     exact = b'"claims"' in data[:4096]  # a submission's prices and versions must stay as written
     try:
-        document = json_in(data, file.path, exact=exact)
+        document = parse_json(data, file.path, exact=exact)
     except InputError as error:
         if "trailing characters" not in error.cause or not (error.place or "").endswith("column 1"):
             raise
-        document = list(rows_in(data, file.path))
+        document = json_rows(data, file.path)
     found = _recognised(file, document)
     if found.format == SUBMISSION:
         return found if exact else found._replace(content=parse_json(data, file.path, exact=True))

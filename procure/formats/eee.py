@@ -50,12 +50,16 @@ class _Subject(NamedTuple):
 
 
 def read_record(record: dict[str, Any], file: ResultFile) -> Iterator[Found]:
+    file.limit_scores(len(listed(record["evaluation_results"])))
     rows: SampleRows | None = None
     concerns: tuple[Concern, ...] = ()
     if record.get("detailed_evaluation_results"):
-        from procure.formats.eee_samples import read_samples_file
+        from procure.formats.eee_samples import read_samples_file, rows_of
 
         rows, concerns = read_samples_file(record, file)
+        results = mappings(record["evaluation_results"])
+        for result in results if rows else ():
+            file.make_room(1, len(rows_of(result, rows or {}, results)[0]))
     try:
         reader = Record(record)
     except InputError as error:
@@ -333,7 +337,7 @@ def _with_extras(filed: FiledClaim, extras: dict[str, Any], index: int) -> Filed
     parent = whole(extras.get("part_of"))
     return replace(
         filed,
-        claim=claim.model_copy(update={"samples": filed.claim.samples}),
+        claim=claim.model_copy(update={"samples": filed.claim.samples or (() if extras.get("no_samples") else None)}),
         vendor=text(extras.get("vendor")),
         # An aggregate stands before its parts, so links cannot form a circle that hides every claim.
         part_of=_place(parent) if parent is not None and parent < index else None,

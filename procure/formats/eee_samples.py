@@ -1,10 +1,11 @@
 """The per-sample rows of an Every Eval Ever record."""
 
+import codecs
 import hashlib
 import json
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 
@@ -14,10 +15,10 @@ from procure.contract.errors import InputError
 from procure.contract.finding import Concern
 from procure.contract.sample import Sample
 from procure.contract.wording import count, quote
+from procure.files.json_text import json_rows
 from procure.formats.base import ResultFile, note
 from procure.formats.chat import before_the_answer, messages_from, messages_in
 from procure.formats.credentials import error_text
-from procure.formats.detection import rows_in
 from procure.formats.eee import EXTRAS
 from procure.formats.loose import finite, listed, mapping, mappings, text, whole, words
 from procure.formats.marks import marked, status_after, usage_from
@@ -41,7 +42,7 @@ def read_samples_file(record: dict[str, Any], file: ResultFile) -> tuple[SampleR
         return None, (note(message, "Ask for that file, and keep it beside the record.", "samples"),)
     try:
         data = found.read()
-        rows = list(rows_in(data, found.path))
+        rows = json_rows(data, found.path)
     except InputError as error:
         file.batch.errors.append(error)
         return None, (Concern("source_conflict", "samples", "The samples file cannot be read.", _SAME_RUN),)
@@ -53,7 +54,7 @@ def read_samples_file(record: dict[str, Any], file: ResultFile) -> tuple[SampleR
 
 
 def samples_of(result: Row, metric: Any, rows: SampleRows | None, results: Sequence[Row]) -> list[Sample]:
-    own, sure = _rows_of(result, rows or {}, results)
+    own, sure = rows_of(result, rows or {}, results)
     own = own or [_from_draft(row) for row in mappings(result.get("detailed_evaluation_results_per_samples"))]
     samples = [sample_from(row) for row in own]
     if sure and _MEAN_OF_MARKS.fullmatch(words(str(metric))):
@@ -98,7 +99,7 @@ def _with_extras(sample: Sample, row: Row) -> Sample:
     return sample_adapter().validate_python(sample_adapter().dump_python(sample, mode="json") | json.loads(extras))
 
 
-def _rows_of(result: Row, rows: SampleRows, results: Sequence[Row]) -> tuple[list[Row], bool]:
+def rows_of(result: Row, rows: SampleRows, results: Sequence[Row]) -> tuple[list[Row], bool]:
     """A result's rows, and whether their marks are surely this result's."""
     if by_id := rows.get(("evaluation_result_id", str(result.get("evaluation_result_id")))):
         return by_id, True
@@ -123,12 +124,18 @@ def _against_the_record(pointer: Row, data: bytes, rows: int) -> tuple[Concern, 
     concerns = []
     stated = str(pointer.get("checksum") or "").casefold().rpartition(":")[2]
     algorithm = "md5" if len(stated) == 32 else "sha256"
-    unix = data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")  # git changes line ends on the way
-    copies = (data, unix, unix.replace(b"\n", b"\r\n"))
-    if stated and not any(hashlib.new(algorithm, copy, usedforsecurity=False).hexdigest() == stated for copy in copies):
+    checksums = (hashlib.new(algorithm, copy, usedforsecurity=False).hexdigest() for copy in _as_written(data))
+    if stated and stated not in checksums:
         message = "The samples file does not match the checksum in the record."
         concerns.append(Concern("source_conflict", "samples", message, _SAME_RUN))
     if (total := whole(pointer.get("total_rows"))) not in (None, rows):
         message = f"The samples file has {count(rows, 'row')}, but the record says {total:,}."
         concerns.append(Concern("source_conflict", "samples", message, _SAME_RUN))
     return tuple(concerns)
+
+
+def _as_written(data: bytes) -> Iterator[bytes]:
+    """The file as it may have been before git or an editor changed its line ends."""
+    yield data
+    yield (unix := data.removeprefix(codecs.BOM_UTF8).replace(b"\r\n", b"\n"))
+    yield unix.replace(b"\n", b"\r\n")

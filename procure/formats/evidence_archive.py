@@ -5,9 +5,9 @@ import json
 import zipfile
 import zlib
 from datetime import date
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from procure.contract.award import Award, Ratings
 from procure.contract.base import Record
@@ -20,12 +20,14 @@ from procure.contract.suite import LockedScorer, Suite, SuiteSpec, Task
 from procure.contract.tender import TenderRecord
 from procure.contract.validation import Model, validate
 from procure.contract.wording import quote
-from procure.files.json_text import parse_json
-from procure.files.limits import LARGEST_FILE, size_text
+from procure.files.json_text import parse_json, refuse_too_many_values
+from procure.files.limits import LARGEST_UNPACKED_EVIDENCE, size_text
 
 FORMAT = "procure.evidence/1"
 _INDEX = "evidence.json"
-_LARGEST_UNPACKED = 4 * LARGEST_FILE
+_FROM_THE_REPORT = "Get the archive as it was written, from the report's folder."
+_BEING_WRITTEN = "the report's evidence"
+_DAMAGE = (zipfile.BadZipFile, zlib.error, KeyError, EOFError, RuntimeError, ValueError, OverflowError)
 _NOTICE = """\
 CONFIDENTIAL
 
@@ -45,7 +47,7 @@ class _StoredSuite(Record):
     public_digest: str
     scorer: LockedScorer
     spec: SuiteSpec
-    tasks: tuple[Task, ...]
+    tasks: Annotated[tuple[Task, ...], Field(min_length=1, fail_fast=True)]
 
 
 class _StoredClaim(Record):
@@ -64,6 +66,7 @@ class _Index(Record):
     declarations: tuple[Declaration, ...]
     tender: TenderRecord | None = None
     unread: tuple[str, ...]
+    notices: tuple[str, ...] = ()
     suites: tuple[str, ...]
     claims: tuple[str, ...]
 
@@ -95,6 +98,8 @@ def pack_evidence(evidence: Evidence) -> bytes:
         for name, member in members.items():
             data = member.model_dump(mode="json", exclude_none=True)
             _add(archive, name, json.dumps(data, ensure_ascii=False, indent=2 if name == _INDEX else None))
+        # What could not be read back must not be signed.
+        _require_size(archive, _BEING_WRITTEN, "Report on fewer bids at a time.")
     return buffer.getvalue()
 
 
@@ -102,15 +107,17 @@ def unpack_evidence(data: bytes, file: object) -> Evidence:
     """The suites' digests are taken as stored: the caller must check them against the suites' content."""
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if sum(member.file_size for member in archive.infolist()) > _LARGEST_UNPACKED:
-                raise InputError(f"unpacks to more than the limit of {size_text(_LARGEST_UNPACKED)}", file=file)
+            _require_size(archive, file, _FROM_THE_REPORT)
             return _evidence(archive, file)
-    except (zipfile.BadZipFile, zlib.error, KeyError, EOFError, NotImplementedError, RuntimeError) as error:
-        raise InputError(f"is not a readable evidence archive ({type(error).__name__})", file=file) from None
+    except _DAMAGE as error:
+        cause = f"is not a readable evidence archive ({type(error).__name__})"
+        raise InputError(cause, file=file, advice=_FROM_THE_REPORT) from None
 
 
 def _evidence(archive: zipfile.ZipFile, file: object) -> Evidence:
     def read(name: str) -> Any:
+        if archive.getinfo(name).compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            raise zipfile.BadZipFile  # other methods unpack without heeding the size that is asked for
         with archive.open(name) as member:
             return parse_json(member.read(archive.getinfo(name).file_size), f"{file}/{name}")
 
@@ -123,15 +130,24 @@ def _evidence(archive: zipfile.ZipFile, file: object) -> Evidence:
             cause = f"needs {key.replace('_', ' ')} {quote(head[key])}, and this release has {quote(known)}"
             raise VersionUnavailableError(cause, file=file, advice="Use the release of procure that made the report.")
     index = load(_Index, _INDEX)
+    if len({*index.suites, *index.claims}) < len(index.suites) + len(index.claims):
+        raise InputError("lists a file twice", file=file, place=_INDEX, advice=_FROM_THE_REPORT)
     suites = tuple(Suite(**dict(load(_StoredSuite, name))) for name in index.suites)
     claims = [load(_StoredClaim, name) for name in index.claims]
     if stray := {stored.suite for stored in claims} - {suite.name for suite in suites}:
-        raise InputError(f"lacks the suite {quote(min(stray))}", file=file)
+        raise InputError(f"lacks the suite {quote(min(stray))}", file=file, advice=_FROM_THE_REPORT)
     shared = {name: value for name, value in index if name in Evidence.__dataclass_fields__}
     shared |= {"suites": suites, "claims": tuple((stored.filed, stored.suite) for stored in claims)}
     return Evidence(**shared)
 
 
+def _require_size(archive: zipfile.ZipFile, file: object, advice: str) -> None:
+    if sum(member.file_size for member in archive.infolist()) > LARGEST_UNPACKED_EVIDENCE:
+        cause = f"unpacks to more than the limit of {size_text(LARGEST_UNPACKED_EVIDENCE)}"
+        raise InputError(cause, file=file, advice=advice)
+
+
 def _add(archive: zipfile.ZipFile, name: str, text: str) -> None:
+    refuse_too_many_values(data := text.encode(), f"{_BEING_WRITTEN}, {name}")
     # ZipInfo's default date is fixed, so the same evidence gives the same bytes.
-    archive.writestr(zipfile.ZipInfo(name), text.encode(), zipfile.ZIP_DEFLATED)
+    archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED)

@@ -8,10 +8,10 @@ from typing import Any
 from procure.contract.finding import Concern
 from procure.contract.sample import Sample
 from procure.contract.wording import count
+from procure.files.json_text import parse_json
 from procure.formats.base import Fields, Found, ResultFile
 from procure.formats.chat import messages_in
 from procure.formats.credentials import error_text, without_secrets
-from procure.formats.detection import json_in
 from procure.formats.generation import across_calls, settings_in
 from procure.formats.loose import finite, listed, mapping, mappings, moment, text, whole
 from procure.formats.marks import marked, share_unit, status_after
@@ -32,7 +32,7 @@ def read_run(spec: dict[str, Any], spec_file: ResultFile) -> Iterator[Found]:
         raise spec_file.error("describes a HELM run, but has no stats.json beside it", "Give the whole run folder.")
     # Claims are filed under the scores' file: two runs of one set-up have the same run_spec.json.
     file = ResultFile(stats_file, stats_file.read(), spec_file.source.format, spec_file.batch)
-    run = _Run(spec, mappings(json_in(file.data, stats_file.path)), file)
+    run = _Run(spec, mappings(parse_json(file.data, stats_file.path)), file)
     scores = [(index, stat) for index, stat in enumerate(run.stats) if run.is_a_score(stat)]
     file.make_room(len(scores), len(run.states))
     return (run.claim(index, stat) for index, stat in scores)
@@ -144,7 +144,7 @@ class _Run:
 
     def _companion(self, name: str) -> Any:
         found = self._file.companion(name)
-        return json_in(found.read(), found.path) if found else None
+        return parse_json(found.read(), found.path) if found else None
 
 
 def _key(stat: Stat) -> tuple[str, str | None, str]:

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 from procure.contract.finding import Concern
 from procure.contract.wording import count, quote
 from procure.files.archives import Archive
+from procure.files.json_text import parse_json
 from procure.formats.base import Fields, Found, ResultFile, note
 from procure.formats.chat import prompt_shown_by
 from procure.formats.credentials import error_text, without_secrets
-from procure.formats.detection import json_in
 from procure.formats.exported import labelled_fields
 from procure.formats.generation import across_calls, not_applied, settings_in
 from procure.formats.inspect_samples import Episode, archived_samples, episode_from, mark_of
@@ -43,7 +43,7 @@ def read_json(log: dict[str, Any], file: ResultFile) -> Iterator[Found]:
 def read_archive(archive: Archive, file: ResultFile) -> Iterator[Found]:
     # A run that was killed never wrote its header.
     name = "header.json" if "header.json" in archive else "_journal/start.json"
-    header = {"status": "started"} | mapping(json_in(archive.read(name), f"{archive.file}/{name}"))
+    header = {"status": "started"} | mapping(parse_json(archive.read(name), f"{archive.file}/{name}"))
     if not mapping(header, "eval"):
         raise file.error("is not an Inspect log: it describes no run", "Unpack it, and give the files.", name)
     return _Log(header, [episode_from(sample) for sample in archived_samples(archive)], file).claims()

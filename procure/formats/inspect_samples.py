@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 from procure.contract.sample import Message, Sample, SampleStatus, Usage
 from procure.files.archives import Archive
+from procure.files.json_text import parse_json
 from procure.formats.base import Fields
 from procure.formats.chat import before_the_answer, content_text
 from procure.formats.credentials import error_text
-from procure.formats.detection import json_in
 from procure.formats.generation import settings_in
 from procure.formats.loose import finite, listed, mapping, mappings, text, whole
 from procure.formats.marks import status_after, usage_from
@@ -64,7 +64,7 @@ def archived_samples(archive: Archive) -> Iterator[dict[str, Any]]:
     """One at a time. A large sample is stored as a shell and chunks of its sequences."""
 
     def read(name: str) -> Any:
-        return json_in(archive.read(name), f"{archive.file}/{name}")
+        return parse_json(archive.read(name), f"{archive.file}/{name}")
 
     chunks: dict[tuple[str, str], list[tuple[int, str]]] = defaultdict(list)
     for name in archive.names:

@@ -8,10 +8,10 @@ from procure.contract.errors import InputError
 from procure.contract.finding import Concern
 from procure.contract.sample import Sample
 from procure.files.inputs import InputFile
+from procure.files.json_text import json_rows
 from procure.formats.base import ResultFile, note, portable
 from procure.formats.chat import messages_in
 from procure.formats.companions import LM_EVAL_STAMP
-from procure.formats.detection import rows_in
 from procure.formats.exported import labelled_fields
 from procure.formats.generation import across_calls, settings_in
 from procure.formats.loose import finite, listed, mapping, mappings, text, whole
@@ -83,7 +83,7 @@ def samples_of_task(task: str, document: dict[str, Any], file: ResultFile) -> Ta
     if found is None:
         return None
     try:
-        return TaskSamples(list(rows_in(found.read(), found.path)), config, stated_hash)
+        return TaskSamples(json_rows(found.read(), found.path), config, stated_hash)
     except InputError as error:
         file.batch.errors.append(error)
         unread = TaskSamples([], config, None)

@@ -3,21 +3,23 @@
 import json
 import os
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from procure.contract.claim import Claim, Submission
 from procure.contract.errors import InputError
 from procure.contract.filed import FiledClaim
+from procure.contract.paths import PathLike
 from procure.contract.wording import count, quote, some
 from procure.files.inputs import Disk, InputFile, MemoryFile, members_of
+from procure.files.json_text import opens_as_json
 from procure.formats.base import Batch, NotResultsError
 from procure.formats.companions import main_files, may_be_companion, of_a_helm_run
-from procure.formats.detection import Detected, detect, may_hold_results, opens_as_json
+from procure.formats.detection import Detected, detect, may_hold_results
 from procure.formats.registry import NAMES
 
-ResultLike = str | os.PathLike[str] | Submission | Claim | Mapping[str, Any]
+ResultLike = PathLike | Submission | Claim | Mapping[str, Any]
 Results = ResultLike | Iterable[ResultLike]
 Progress = Callable[[int, int], None]
 """Called with how many files are done, and how many there are."""
@@ -152,7 +154,7 @@ class _Collector:
         if not found:
             raise InputError("holds no result", file=file.path, advice="Ask for the file of a run that was scored.")
         self._met += 1
-        claims = [entry for entry in found if isinstance(entry, FiledClaim)]
+        claims = _with_wholes_present([entry for entry in found if isinstance(entry, FiledClaim)])
         # Claims are known by their file's digest, so a copy's are the same claims. Samples may lie beside only one.
         if claims and (earlier := self._by_digest.setdefault(claims[0].source.digest, claims)) is not claims:
             passed_over, kept = sorted((claims, earlier), key=lambda copy: sum(bool(f.claim.samples) for f in copy))
@@ -160,3 +162,9 @@ class _Collector:
             self._copies.append(passed_over[0].source.path)
         else:
             self._reading.errors += (entry for entry in found if isinstance(entry, InputError))
+
+
+def _with_wholes_present(claims: list[FiledClaim]) -> list[FiledClaim]:
+    """A part is shown only under its whole. If that could not be read, the part stands alone."""
+    places = {None, *(filed.place for filed in claims)}
+    return [filed if filed.part_of in places else replace(filed, part_of=None) for filed in claims]

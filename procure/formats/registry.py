@@ -1,11 +1,11 @@
 """The formats that are kept as JSON or YAML, each told by its keys. A reader is imported when it is first needed."""
 
 import pkgutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple
 
-from procure.formats.base import Found, Reader, ResultFile
+from procure.formats.base import Reader
 from procure.formats.loose import mapping
 from procure.formats.submission import FORMAT as SUBMISSION
 
@@ -73,9 +73,3 @@ def format_of(document: Any) -> Format | None:
 def load_reader(name: str) -> Reader:
     reader: Reader = pkgutil.resolve_name(f"procure.formats.{name}")
     return reader
-
-
-def read_form(_: None, file: ResultFile) -> Iterator[Found]:
-    """A response form stands alone, so its reader takes only the workbook's bytes."""
-    read = pkgutil.resolve_name("procure.formats.response_form:read_response_form")
-    yield from read(file.data, file.source)

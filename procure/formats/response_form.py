@@ -6,7 +6,7 @@ from typing import Any
 from procure.contract.claim import Claim
 from procure.contract.errors import InputError
 from procure.contract.fields import DOCUMENTS, claim_fields, nested
-from procure.contract.filed import FiledClaim, Source
+from procure.contract.filed import FiledClaim
 from procure.contract.form import ANSWERS_SHEET, FIELD_HEADINGS, FIELDS_SHEET, FORMAT, NOTHING, SAMPLE_COLUMNS
 from procure.contract.validation import validate
 from procure.contract.values import as_keyword, stated
@@ -14,6 +14,7 @@ from procure.contract.wording import quote, suggest
 from procure.files.documents import require_format
 from procure.files.tables import Row, Table, read_tables
 from procure.files.yaml_text import parse_yaml
+from procure.formats.base import Found, ResultFile
 from procure.formats.credentials import claim_without_secrets
 
 _AS_SENT = "Fill in the form from the pack, with its sheets and headings as they were."
@@ -21,12 +22,13 @@ _EMPTY: dict[str, Any] = {"prompt.system": "", "protocol.tools": [], "generation
 _STRUCTURED = ("generation.stop", "protocol.plan", "protocol.limits")
 
 
-def read_response_form(data: bytes, source: Source) -> Iterator[FiledClaim | InputError]:
-    tables = {as_keyword(table.sheet): table for table in read_tables(data, source.path)}
+def read_response_form(_: None, file: ResultFile) -> Iterator[Found]:
+    source = file.source
+    tables = {as_keyword(table.sheet): table for table in read_tables(file.data, source.path)}
     if as_keyword(FIELDS_SHEET) not in tables:
         raise InputError(f"the sheet {FIELDS_SHEET} is hidden", file=source.path, advice=_AS_SENT)
     values = _values(tables[as_keyword(FIELDS_SHEET)], source.path)
-    require_format({"format": values.pop("format", None)}, FORMAT, source.path)
+    values.pop("format", None)
     vendor = stated(values.pop("vendor", None))
     claim = validate(Claim, nested(values), file=source.path, place=f"sheet {FIELDS_SHEET}")
     answers = tables.get(as_keyword(ANSWERS_SHEET))
@@ -56,10 +58,13 @@ def _records(table: Table, headings: tuple[str, ...], file: str) -> Iterator[tup
 def _values(table: Table, file: str) -> dict[str, Any]:
     values: dict[str, Any] = {}
     key, answer = map(as_keyword, FIELD_HEADINGS)
-    for row, cells in _records(table, FIELD_HEADINGS, file):
-        path, text = as_keyword(cells.get(key, "")), cells.get(answer, "")
-        if not text.strip():
-            continue
+    rows = _records(table, FIELD_HEADINGS, file)
+    given = [
+        (row, as_keyword(cells.get(key, "")), cells[answer]) for row, cells in rows if cells.get(answer, "").strip()
+    ]
+    # First of all, since a newer form may have fields that are not known here.
+    require_format({path: text for _, path, text in given}, FORMAT, file)
+    for row, path, text in given:
         if path in values or not (path in ("format", "vendor", *claim_fields()) or path.startswith(DOCUMENTS)):
             cause = f"{path} is given twice" if path in values else f"unknown field {quote(path)}"
             raise InputError(

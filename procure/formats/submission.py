@@ -8,23 +8,25 @@ from procure.contract.errors import InputError
 from procure.contract.filed import FiledClaim
 from procure.contract.validation import validate
 from procure.files.documents import require_format
-from procure.formats.base import ResultFile
+from procure.formats.base import Found, ResultFile
 from procure.formats.credentials import claim_without_secrets
+from procure.formats.loose import listed, mapping
 
 FORMAT = "procure.submission/1"
 
 
-def read_submission(document: Any, file: ResultFile) -> Iterator[FiledClaim | InputError]:
+def read_submission(document: dict[str, Any], file: ResultFile) -> Iterator[Found]:
     """A malformed claim is yielded as its error, so that it does not hide the others."""
     source = file.source
-    if not isinstance(document, dict) or not isinstance(document.get("claims"), list):
-        if isinstance(document, dict):
-            require_format(document, FORMAT, source.path)
+    document = require_format(document, FORMAT, source.path)
+    if not isinstance(document.get("claims"), list):
         advice = "`procure schema submission` shows the format."
         raise InputError('is not a submission: it has no list of "claims"', file=source.path, advice=advice)
     if not document["claims"]:
         raise InputError("holds no claims", file=source.path, place="claims", advice="Ask the vendor for the results.")
-    cover = validate(Submission, require_format(document, FORMAT, source.path) | {"claims": ()}, file=source.path)
+    file.limit_scores(len(document["claims"]))
+    file.make_room(1, sum(len(listed(mapping(claim).get("samples"))) for claim in document["claims"]))
+    cover = validate(Submission, document | {"claims": ()}, file=source.path)
     for index, data in enumerate(document["claims"]):
         place = f"claims[{index}]"
         try:

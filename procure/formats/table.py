@@ -9,8 +9,7 @@ from procure.contract.errors import InputError
 from procure.contract.filed import FiledClaim
 from procure.contract.values import stated
 from procure.contract.wording import quote, shorten, some
-from procure.files.limits import MOST_TABLE_SCORES
-from procure.files.tables import Row, Table, read_tables
+from procure.files.tables import FORMULA_ERROR, Row, Table, read_tables
 from procure.formats.base import Fields, Found, NotResultsError, ResultFile
 from procure.formats.credentials import without_secrets
 from procure.formats.loose import is_aggregate
@@ -35,7 +34,6 @@ _PASS_AT = re.compile(r"\(? ?\bpass ?@ ?(\d{1,4}) ?\)?", re.I)
 _PERCENT = re.compile(r"[(\[](?:in )?%[)\]]|,? ?(?:in )?%$")
 _IN_BRACKETS = re.compile(r"(?<=\S) +\(([^()%]+)\) *$")
 _COUNTS = (N, "benchmark.size", "generation.max_tokens")
-_NOT_DATA = re.compile(r"#(?:REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!)")
 
 
 def read_table(_: None, file: ResultFile) -> Iterator[Found]:
@@ -53,8 +51,7 @@ def read_table(_: None, file: ResultFile) -> Iterator[Found]:
                 others.append((table, error))
     if others and not sheets:
         raise max(others, key=lambda other: len(other[0].rows))[1]
-    if sum(sheet.size for sheet in sheets) > MOST_TABLE_SCORES:
-        raise file.error(f"has more than the limit of {MOST_TABLE_SCORES:,} scores", "Split it.")
+    file.limit_scores(sum(sheet.size for sheet in sheets))
     if skipped := some(table.place(table.rows[0]) for table, _ in others if table.rows):
         file.batch.notices.append(f"{file.source.path}: no results were found in what starts at {skipped}.")
     for sheet in sheets:
@@ -83,8 +80,7 @@ class _Sheet:
     def _of_row(self, row: Row, numbers: Numbers) -> Iterator[Found]:
         layout = self._layout
         if len(row.cells) > len(layout.header.cells):
-            advice = "Give that column a heading, or put quotes round a cell that holds the separator."
-            yield self._file.error("has more cells than there are headings", advice, self._table.place(row))
+            yield self._table.overfull(row, self._file.source.path)
             return
         fields = self._row_fields(row, numbers)
         if is_a_summary(str(fields.get(MODEL))):
@@ -100,7 +96,7 @@ class _Sheet:
     def _of_cell(self, cell: str, fields: Fields, place: str, numbers: Numbers) -> Iterator[Found]:
         scores = scores_in(cell)
         if not scores:
-            what = "a formula error" if _NOT_DATA.fullmatch(cell) else "not a score"
+            what = "a formula error" if FORMULA_ERROR.fullmatch(cell) else "not a score"
             yield self._file.error(f"{quote(cell)} is {what}", "Write the number, or leave the cell empty.", place)
         for number, score in enumerate(scores, 1):
             own_place = place if len(scores) == 1 else f"{place}, score {number}"

@@ -10,7 +10,6 @@ from typing import Literal
 from procure.contract.errors import InputError
 from procure.contract.fields import DOCUMENTS
 from procure.contract.wording import quote, some, suggest
-from procure.files.limits import MOST_RESULT_COLUMNS, MOST_TABLE_CELLS
 from procure.files.tables import Row, Table
 from procure.formats.base import NotResultsError
 from procure.formats.loose import is_aggregate, words
@@ -66,9 +65,7 @@ class Layout:
 def layout_of(table: Table, chosen: Mapping[str, str], file: str) -> Layout:
     """For a table whose first row holds its headings."""
     header, *rows = table.rows
-    if len(header.cells) > MOST_RESULT_COLUMNS or len(header.cells) * len(rows) > MOST_TABLE_CELLS:
-        limit = f"{MOST_RESULT_COLUMNS:,} columns or {MOST_TABLE_CELLS:,} cells"
-        raise InputError(f"has more than the limit of {limit}", file=file, advice="Split it.")
+    table.require_size(header, file)
     return _Columns(Layout(header, rows), chosen, file, table.place(header)).arranged()
 
 
@@ -131,9 +128,7 @@ class _Columns:
             fields.setdefault(SUBSET if BENCHMARK in fields else BENCHMARK, column)
             del self._free[column]
 
-    def _by_position(
-        self,
-    ) -> None:
+    def _by_position(self) -> None:
         """The model's column may have a vague heading or none, or hold the benchmarks of a table turned over."""
         layout, fields = self._layout, self._layout.fields
         vague = [

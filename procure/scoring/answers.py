@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 
 _REASONING_END = re.compile(r"</(?:think|thinking|reasoning)>", re.I)
 _REASONING_START = re.compile(r"\s*+<(?:think|thinking|reasoning)>", re.I)
@@ -81,8 +81,8 @@ def stated_answer(text: str) -> str | None:
         return None
     start = markers[-1].end()
     lines = text[start:].partition("</answer>")[0].split("\n")
-    while len(lines) > 1 and not lines[0].strip(" $\\[`*"):  # display maths opens on a line of its own
-        del lines[0]
+    # Display maths opens on a line of its own.
+    lines = list(dropwhile(lambda line: not line.strip(" $\\[`*"), lines)) or lines[-1:]
     answer = lines[0]
     if len(lines) > 1 and ((_is_list_item(answer) and _is_list_item(lines[1])) or _OR_GAP.match(lines[1].lstrip())):
         answer = "\n".join(lines)

@@ -2,6 +2,7 @@
 
 import re
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Sequence
 from typing import Any, ClassVar, Generic, TypeVar
 
@@ -47,14 +48,19 @@ class Scorer(ABC, Generic[ScorerOptions]):
         self.tasks = tasks
 
     def score(self, output: str, task: Task) -> Verdict:
-        answer = visible_text(output)
-        if self.options.answer_pattern:
-            matches = list(re.finditer(self.options.answer_pattern, answer))
-            if not matches:
-                return NO_ANSWER
-            answer = matched_text(matches[-1])
+        answer = self.answer_in(output)
+        if answer is None:
+            return NO_ANSWER
         verdict = self.mark(answer.strip(), task)
         return Verdict(verdict.passed, verdict.extracted and shorten(verdict.extracted, _LONGEST_EXTRACT))
+
+    def answer_in(self, output: str) -> str | None:
+        """The output without its reasoning or, with an answer pattern, what that matches last."""
+        text = visible_text(output)
+        if not self.options.answer_pattern:
+            return text
+        last = deque(re.finditer(self.options.answer_pattern, text), maxlen=1)
+        return matched_text(last[0]) if last else None
 
     @abstractmethod
     def check_target(self, task: Task) -> None:

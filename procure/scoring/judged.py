@@ -10,7 +10,7 @@ from procure.contract.filed import Verdict
 from procure.contract.sample import Message
 from procure.contract.suite import Task
 from procure.scoring.answers import visible_text
-from procure.scoring.base import NO_ANSWER, Options, Scorer, matched_text
+from procure.scoring.base import NO_ANSWER, Options, Scorer
 
 # This wording, and the reading of a verdict, are part of the scorer's version.
 _INSTRUCTIONS = """\
@@ -36,10 +36,7 @@ class Judged(Scorer[Options]):
 
     def question(self, rubric: str, prompt: str, output: str, task: Task) -> tuple[Message, ...] | None:
         """What the judge is asked. None if the output holds no answer, which fails unasked."""
-        answer = visible_text(output)
-        if self.options.answer_pattern:
-            matches = list(re.finditer(self.options.answer_pattern, answer))
-            answer = matched_text(matches[-1]) if matches else ""
+        answer = self.answer_in(output) or ""
         if not answer.strip():
             return None
         # The tags depend on the answer, so it cannot close them and speak as the buyer.

@@ -71,7 +71,7 @@ def _pattern(decimal: str) -> re.Pattern[str]:
                   |\d{{1,100}})(?!\d)(?:{point}\d{{1,100}})?
               | (?<![\w.]){point}\d{{1,100}})
             (?:[eE](?P<exponent>[-+]?\d{{1,2}})\b)?
-            (?P<scale>\ (?i:thousand|million|billion|trillion)\b|(?:k|M|bn)\b)?
+            (?P<scale>\ (?ai:thousand|million|billion|trillion)\b|(?:k|M|bn)\b)?
         )""",
         re.VERBOSE,
     )

@@ -2,6 +2,7 @@
 
 import logging
 import re
+import signal
 import threading
 from collections.abc import Sequence
 from typing import Any
@@ -65,5 +66,5 @@ def _ends_in_a_hedge(text: str) -> bool:
 
 
 def _time_limit() -> int | None:
-    """math-verify's limit is an alarm signal, which only the main thread can receive."""
-    return _SECONDS if threading.current_thread() is threading.main_thread() else None
+    """math-verify's limit is an alarm signal, which only the main thread can receive, and which Windows lacks."""
+    return _SECONDS if hasattr(signal, "SIGALRM") and threading.current_thread() is threading.main_thread() else None

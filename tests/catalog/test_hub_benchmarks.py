@@ -69,7 +69,7 @@ def test_a_table_as_data(imported):
     [
         ([TASK, TASK | {"id": "hard"}], {}, "Choose one with --task"),
         ([TASK], {"task": "esay"}, 'Did you mean "easy"'),
-        ([TASK], {"data": '{"question": "1+1"}\n'}, 'item 1: has no column "a"'),
+        ([TASK], {"data": '{"question": "1+1"}\n'}, 'line 1: has no column "a"'),
         ([TASK], {"data": "PAR1"}, "Parquet"),
         ([{"id": "easy"}], {}, "which column is the input"),
     ],
@@ -115,7 +115,7 @@ def test_a_numeric_target_is_a_position_or_a_text_throughout(data, right, import
 
 @pytest.mark.parametrize(
     ("data", "cause"),
-    [(choosing(["1", "2"]), "position or its text"), (choosing([1, 2], ["yes", "no"]), "item 2: .* count from 0")],
+    [(choosing(["1", "2"]), "position or its text"), (choosing([1, 2], ["yes", "no"]), "line 2: .* count from 0")],
 )
 def test_a_target_with_two_readings_is_not_guessed(data, cause, imported):
     with pytest.raises(procure.InputError, match=cause):

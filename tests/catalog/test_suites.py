@@ -2,8 +2,6 @@ import json
 import shutil
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 import procure
 from procure.catalog.listing import list_suites
@@ -85,18 +83,6 @@ def test_an_edited_lock_is_broken(tmp_path, key):
     lock = json.loads((tmp_path / "suite.lock").read_text())
     write_json(tmp_path / "suite.lock", lock | {key: "sha256:" + "0" * 64})
     assert not procure.verify_suite(tmp_path).intact
-
-
-@given(st.text(min_size=1).filter(str.strip), st.booleans())
-def test_the_public_digest_ignores_answers_and_hidden_tasks(tmp_path_factory, text, hidden):
-    def digests(**values):
-        tasks = [*sum_tasks(1), {"id": "x", "input": "Why?", "target": "so", "hidden": hidden, **values}]
-        status = procure.lock_suite(write_suite(tmp_path_factory.mktemp("s"), {"scorer.name": "exact"}, tasks))
-        return status.digest, status.public_digest
-
-    plain, other_answer, other_input = digests(), digests(target=f"{text}!"), digests(input=f"{text}!")
-    assert len({plain[0], other_answer[0], other_input[0]}) == 3
-    assert (other_answer[1] == plain[1], other_input[1] == plain[1]) == (True, hidden)
 
 
 @pytest.mark.parametrize(

@@ -32,6 +32,17 @@ def concerns_of(filed):
     return {(concern.code, concern.field) for concern in filed.concerns}
 
 
+def contents(claims):
+    """All that the claims say, in an order that does not depend on their files."""
+    wholes = {(filed.source.digest, filed.place): filed.claim.result.score for filed in claims}
+    return sorted(
+        repr(
+            (f.claim.model_dump_json(), f.vendor, f.from_harness, wholes.get((f.source.digest, f.part_of)), f.concerns)
+        )
+        for f in claims
+    )
+
+
 def zipped(files, method=zipfile.ZIP_DEFLATED):
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w", method) as archive:

@@ -3,27 +3,14 @@ import json
 import pytest
 import yaml
 from huggingface_hub import parse_eval_result_entries
-from hypothesis import given
-from hypothesis import strategies as st
 
 import procure
 from procure import export, export_suite
 from procure.formats.exports.standalone_marking import passes
 from procure.formats.reading import read_results
 from tests.formats import logs
-from tests.formats.logs import claims_in, concerns_of, only_claim
+from tests.formats.logs import claims_in, concerns_of, contents, only_claim
 from tests.support.builders import AS_OF, claim_for, locked_suite, submission, sum_tasks, write_json
-
-
-def contents(claims):
-    """All that the claims say, in an order that does not depend on their files."""
-    wholes = {(filed.source.digest, filed.place): filed.claim.result.score for filed in claims}
-    return sorted(
-        repr(
-            (f.claim.model_dump_json(), f.vendor, f.from_harness, wholes.get((f.source.digest, f.part_of)), f.concerns)
-        )
-        for f in claims
-    )
 
 
 def test_a_strict_claim_is_still_comparable_after_a_round_trip(suite, tmp_path):
@@ -42,50 +29,6 @@ def test_public_files_lose_nothing(shared, tmp_path):
     done = export(folders, tmp_path, to="eee")
     assert (done.count, len(done.left_out)) == (len(claims), 5)
     assert contents(claims_in(tmp_path)) == contents(claims)
-
-
-TEXT = st.text(max_size=12)
-SAMPLE = st.fixed_dictionaries(
-    {},
-    optional={
-        **dict.fromkeys(("task_id", "output", "extracted", "input", "target", "error"), TEXT),
-        "success": st.booleans(),
-        "score": st.floats(-5, 5),
-        "status": st.sampled_from(["ok", "error", "refused", "truncated"]),
-        "attempt": st.integers(0, 2),
-        "cost": st.just("0.10"),
-        "usage": st.dictionaries(
-            st.sampled_from(["input_tokens", "output_tokens", "reasoning_tokens"]), st.integers(0, 9)
-        ),
-        "messages": st.lists(
-            st.fixed_dictionaries({"role": st.sampled_from(["user", "system"]), "content": TEXT}), max_size=2
-        ),
-    },
-)
-CLAIM = st.fixed_dictionaries(
-    {
-        "model": st.fixed_dictionaries({"name": TEXT.map("m{}".format)}, optional={"version": TEXT}),
-        "result": st.fixed_dictionaries(
-            {"score": st.floats(0, 200)}, optional={"unit": st.just("percent"), "metric": TEXT}
-        ),
-    },
-    optional={
-        "benchmark": st.fixed_dictionaries({}, optional={"name": TEXT, "subset": st.sampled_from(["all", "easy"])}),
-        "generation": st.fixed_dictionaries(
-            {"temperature": st.sampled_from([0, "provider_default"]), "stop": st.lists(TEXT)}
-        ),
-        "run_date": st.sampled_from(["2026-12-01", "2026-12-01T10:00:00", "2026-12-01T10:00:00+05:30"]),
-        "documents": st.just({"model_card": "https://example.invalid"}),
-        "samples": st.lists(SAMPLE, min_size=1, max_size=3),
-    },
-)
-
-
-@given(claims=st.lists(CLAIM, min_size=1, max_size=3))
-def test_any_claim_loses_nothing(claims, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("eee")
-    export(submission(*claims), folder, to="eee")
-    assert contents(claims_in(folder)) == contents(claims_in(submission(*claims)))
 
 
 def test_exporting_does_not_clear_a_claim_and_extras_cannot_change_its_score(tmp_path):

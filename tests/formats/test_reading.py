@@ -158,7 +158,7 @@ def test_nested_archives_share_one_allowance(tmp_path):
 
 
 def test_too_many_values_are_refused_before_parsing(tmp_path, monkeypatch):
-    monkeypatch.setattr("procure.formats.detection.MOST_JSON_VALUES", 100)
+    monkeypatch.setattr("procure.files.json_text.MOST_JSON_VALUES", 100)
     assert "limit of 100 values" in only_error(write_json(tmp_path / "a.json", [{}] * 100))
 
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from procure.contract.filed import FiledClaim
+from procure.files.inputs import is_clutter
 
 _RESERVED = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?|data|unknown", re.I)
 
@@ -25,4 +26,4 @@ class Written:
 def path_part(name: str) -> str:
     """A vendor's text as one harmless part of a path, on any system."""
     part = re.sub(r"[^\w.+@=-]", "_", name[:100], flags=re.ASCII).strip(".") or "_"
-    return f"_{part}" if _RESERVED.fullmatch(part) else part
+    return f"_{part}" if _RESERVED.fullmatch(part) or is_clutter(part) else part

@@ -243,6 +243,7 @@ def _extras(filed: FiledClaim, native: Claim, parent: int | None) -> Json:
         part_of=parent,
         from_harness=filed.from_harness,
         concerns=concerns or None,
+        no_samples=filed.claim.samples == () or None,
     )
 
 

@@ -1,0 +1,116 @@
+"""Which of the buyer's own columns hold which of a task's fields."""
+
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from procure.contract.errors import InputError
+from procure.contract.values import as_keyword, as_number
+from procure.contract.wording import closest, quote, some, suggest
+from procure.files.tables import FORMULA_ERROR
+
+Records = list[tuple[str, dict[str, Any]]]
+"""Each with its place in the file."""
+Columns = Mapping[str, str]
+"""The column that holds each of a task's fields."""
+
+_COLUMN_NAMES = {
+    "id": "task_id question_id ticket_id key uid ref no number #",
+    "input": "question prompt text query problem message ticket document task",
+    "target": "answer expected expected_answer expected_output correct_answer label gold reference ground_truth output",
+    "slice": "category topic type",
+    "cluster": "group",
+    "context": "passage background",
+    "hidden": "held_out heldout holdout hold_out hidden_from_vendors private",
+    "choices": "options",
+    "metadata": "",
+}
+_WITH_COMMA = re.compile(r"[-−]?(?:\d+|\d{1,3}(?:\.\d{3})+)(?:,\d+)?")
+_OPTION_COLUMN = re.compile(r"(?:(?:option|choice)[ _]?)?[a-j]", re.I)
+
+
+def input_headings(columns: Columns) -> set[str]:
+    return {as_keyword(columns["input"])} if "input" in columns else {"input", *_COLUMN_NAMES["input"].split()}
+
+
+def as_task_fields(records: Records, columns: Columns, path: Path) -> Records:
+    """Columns that are not a task's fields are kept as metadata."""
+    fields = _match_columns(list(dict.fromkeys(name for _, record in records for name in record)), columns, path)
+    width = max(4, len(str(len(records))))
+    tasks = [
+        (place, _renamed(record, fields, f"task-{number:0{width}}", path, place))
+        for number, (place, record) in enumerate(records, 1)
+    ]
+    targets = _with_decimal_points([task.get("target") for _, task in tasks])
+    return [(place, task | {"target": target}) for (place, task), target in zip(tasks, targets, strict=True)]
+
+
+def _match_columns(names: list[str], chosen: Columns, path: Path) -> dict[str, str]:
+    """The task field that each recognised column holds."""
+    by_keyword = {as_keyword(name): name for name in names}
+    fields: dict[str, str] = {}
+    for field, name in chosen.items():
+        if field not in _COLUMN_NAMES:
+            raise InputError(f"a task has no field {quote(field)}", advice=suggest(field, _COLUMN_NAMES))
+        if names and as_keyword(name) not in by_keyword:
+            raise InputError(f"has no column {quote(name)}", file=path, advice=suggest(name, names))
+        fields[by_keyword.get(as_keyword(name), name)] = field
+    for field, synonyms in _COLUMN_NAMES.items():
+        free = {keyword: name for keyword, name in by_keyword.items() if name not in fields}
+        candidates = [free[field]] if field in free else [free[word] for word in synonyms.split() if word in free]
+        if field in chosen or not names:
+            continue
+        if len(candidates) == 1:
+            fields[candidates[0]] = field
+        elif field in ("input", "target") and (candidates or field == "input"):
+            cause = (
+                f"could hold the {field} in {some(candidates)}"
+                if candidates
+                else f"has no {field} column among {some(names, 10)}"
+            )
+            raise InputError(cause, file=path, advice=f"Name it: --column {field}=HEADING.")
+    if typo := next((name for name in names if name not in fields and _looks_like_hidden(name)), None):
+        advice = "Rename it, or pass --column hidden=HEADING; otherwise these tasks would be shown to vendors."
+        raise InputError(f'the column {quote(typo)} looks like "hidden"', file=path, advice=advice)
+    return fields
+
+
+def _looks_like_hidden(name: str) -> bool:
+    return bool(closest(name, ["hidden"]) or re.search(r"hidden|hold.?out|held|secret|confidential", name, re.I))
+
+
+def _with_decimal_points(targets: list[Any]) -> list[Any]:
+    """A column in which some comma can only be a decimal one, as in `0,125`, has decimal commas throughout."""
+    texts = [target for target in targets if isinstance(target, str)]
+    if not any(as_number(text) != text for text in texts) or not all(_WITH_COMMA.fullmatch(text) for text in texts):
+        return targets
+    return [target.replace(".", "").replace(",", ".") if isinstance(target, str) else target for target in targets]
+
+
+def _renamed(record: dict[str, Any], fields: dict[str, str], default_id: str, path: Path, place: str) -> dict[str, Any]:
+    task: dict[str, Any] = {} if "id" in fields.values() else {"id": default_id}
+    task |= {fields[name]: value for name, value in record.items() if name in fields and value not in ("", None)}
+    options = sorted(
+        (name for name in record if name not in fields and _OPTION_COLUMN.fullmatch(name)), key=str.casefold
+    )
+    if len(options) > 1 and "choices" not in task:
+        # A blank among the options stays, or those after it would move up to other letters.
+        last = max((n for n, name in enumerate(options, 1) if record[name] not in ("", None)), default=0)
+        task["choices"] = [record[name] for name in options[:last]]
+        record = {name: value for name, value in record.items() if name not in options}
+    if "context" in task and "input" in task:
+        task["input"] = f"{task.pop('context')}\n\n{task['input']}"
+    if others := {name: value for name, value in record.items() if name not in fields and value != ""}:
+        own = task.get("metadata", {})
+        task["metadata"] = (own if isinstance(own, dict) else {"metadata": own}) | others
+    if isinstance(task.get("choices"), str):
+        task["choices"] = [choice.strip() for choice in re.split(r"\n|\|", task["choices"])]
+    if isinstance(task.get("hidden"), str) and task["hidden"].casefold() == "x":
+        task["hidden"] = True
+    for field in ("input", "target"):
+        if isinstance(task.get(field), str) and FORMULA_ERROR.fullmatch(task[field]):
+            raise InputError(
+                f"the {field} is the formula error {task[field]}", file=path, place=place, advice="Repair the cell."
+            )
+    return task
