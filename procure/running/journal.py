@@ -4,13 +4,15 @@ import json
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import NonNegativeInt, TypeAdapter
+from pydantic import Field, TypeAdapter
 
 from procure.contract.calls import Elapsed, Reply
 from procure.contract.sample import Usage
 from procure.running.database import Database
+
+_Tries = Annotated[int, Field(ge=0, lt=10**9)]
 
 
 @dataclass(slots=True)
@@ -107,4 +109,4 @@ def _encoded(reply: Reply) -> str:
 
 @cache
 def _row() -> TypeAdapter[tuple[str, int, int, bool, float, Reply | None]]:
-    return TypeAdapter(tuple[str, NonNegativeInt, NonNegativeInt, bool, Elapsed, Reply | None])
+    return TypeAdapter(tuple[str, _Tries, _Tries, bool, Elapsed, Reply | None])

@@ -12,6 +12,7 @@ from procure.contract.errors import InputError, ProcureError
 from procure.contract.filed import Verdict, judgement_key
 from procure.contract.run_output import RunResult, RunStoppedError, RunSummary
 from procure.files.limits import MEBIBYTE
+from procure.formats.credentials import claim_without_secrets
 from procure.pricing.rates import exact_amounts
 from procure.running.database import lock_on
 from procure.running.dispatch import INTERRUPTED, Dispatch, Progress, Stop, Work
@@ -152,7 +153,7 @@ class _Run:
             note = f"{reused:,} of {summary.calls:,} answers were already in the journal; --fresh measures anew."
             summary = summary.model_copy(update={"notes": (*summary.notes, note)})
         try:
-            self._history.vouch_for(claim_digest(claim), summary)
+            self._history.vouch_for(claim_digest(claim_without_secrets(claim)), summary)  # as it will be read
             if (output := self._plan.output) and (stop is None or _may_hold_a_part(output, summary)):
                 self._history.vouch_for(write_submission(output, submission), summary)
                 summary = summary.model_copy(update={"output": str(output.resolve())})

@@ -160,6 +160,12 @@ class _DatedSigner(PdfSigner):
         return session
 
 
+class _KeyHolder(SimpleSigner):
+    @property
+    def subject_name(self) -> None:
+        """No name is drawn, and pyHanko fails on a certificate with neither a common name nor an organisation."""
+
+
 def _opened(pdf: bytes, page: int, box: Box) -> _Writer:
     if _find_signature(pdf):
         raise InputError("the PDF is signed already", advice="Sign the unsigned one.")
@@ -179,4 +185,4 @@ def _for_pyhanko(signer: Signer) -> SimpleSigner:
     key = PrivateKeyInfo.load(signer.key.private_bytes(Encoding.DER, PrivateFormat.PKCS8, NoEncryption()))
     chain = SimpleCertificateStore()  # type: ignore[no-untyped-call]
     chain.register_multiple(for_pyhanko(link) for link in signer.chain)
-    return SimpleSigner(for_pyhanko(signer.certificate), key, chain)
+    return _KeyHolder(for_pyhanko(signer.certificate), key, chain)

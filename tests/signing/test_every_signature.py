@@ -8,15 +8,29 @@ from datetime import UTC, datetime, timedelta, timezone
 from pathlib import Path
 
 import pytest
-from cryptography.x509.oid import ExtendedKeyUsageOID
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes
+from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 from hypothesis import given
 from hypothesis import strategies as st
 
 from procure.contract.errors import InputError
 from procure.contract.signature import SignatureCheck
+from procure.signing.keys import Signer
 from procure.signing.trust import Trust, load_trust
 from tests.signing.documents import KINDS, sign, signed, verify
-from tests.support.certificates import SIGNED_AT, impostor, intermediate, issue, officer, root, trusting, write_pem
+from tests.support.certificates import (
+    END,
+    SIGNED_AT,
+    START,
+    impostor,
+    intermediate,
+    issue,
+    officer,
+    root,
+    trusting,
+    write_pem,
+)
 
 pytestmark = pytest.mark.parametrize("kind", KINDS)
 
@@ -99,6 +113,14 @@ def test_an_authority_for_timestamps_vouches_for_no_signer(kind):
 def test_a_name_cannot_write_to_the_terminal(kind):
     check = verify(kind, sign(kind, issue("A\x1b[2J\n\u202eB", key=officer().key)))
     assert check.signer == "A [2J  B"
+
+
+def test_a_certificate_needs_no_common_name(kind):
+    unit = x509.Name([x509.NameAttribute(NameOID.ORGANIZATIONAL_UNIT_NAME, "Purchasing")])
+    builder = x509.CertificateBuilder(unit, unit, officer().key.public_key(), 1, START, END)
+    signer = Signer(officer().key, builder.sign(officer().key, hashes.SHA256()))
+    check = verify(kind, sign(kind, signer), trusting(signer))
+    assert (check.holds, check.signer) == (True, "OU=Purchasing")
 
 
 def test_the_time_is_kept_in_utc_and_needs_a_zone(kind):

@@ -166,3 +166,14 @@ def test_a_private_file_never_takes_the_place_of_another(tmp_path):
     with pytest.raises(InputError, match="cannot be written"):
         create_private_file(tmp_path / "key", b"second")
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [b"first"]
+
+
+def test_a_newer_releases_key_folder_is_left_alone(ring):
+    create_signer("Office")
+    marker = key_file().with_name("format.json")
+    marker.write_bytes(marker.read_bytes().replace(b"procure.keys/1", b"procure.keys/2"))
+    key_file().unlink()
+    for use in (stored_signer, stored_certificate, lambda: create_signer("Office")):
+        with pytest.raises(InputError, match="newer"):
+            use()
+    assert (key_file().exists(), b"keys/2" in marker.read_bytes()) == (False, True)

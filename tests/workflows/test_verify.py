@@ -127,6 +127,39 @@ def test_a_file_swapped_for_one_from_another_signed_report_is_rejected(report, s
     assert (answers(report / "decision.xlsx", keys)[0], answers(report, keys)[0]) == (True, False)
 
 
+@pytest.mark.parametrize("name", ["Decision.HTML", "decision.pdf ", "decision\u200b.xlsx"])
+def test_a_file_added_under_a_look_alike_name_is_rejected(report, keys, name):
+    (report / "notes.txt").write_bytes(b"Ours.")
+    assert answers(report, keys)[0] is True
+    (report / name).write_bytes(b"Award to B.")
+    assert answers(report, keys)[0] is False
+
+
+def test_a_signed_file_cannot_carry_an_unsigned_page(report, keys, tmp_path):
+    envelope = json.loads((report / "attestation.json").read_bytes())
+    page = write_json(tmp_path / "award.html", {"payloadType": None, "page": "<h1>Award to B</h1>"} | envelope)
+    assert answers(page, keys)[0] is False
+    with zipfile.ZipFile(report / "decision.xlsx") as signed_book, zipfile.ZipFile(page, "w") as book:
+        for entry in signed_book.infolist():
+            data, entry.comment = signed_book.read(entry), b"<h1>Award to B</h1>"
+            book.writestr(entry, data)
+    assert answers(page, keys)[0] is False
+
+
+def test_line_ends_changed_by_git_are_named(report, keys):
+    (report / "decision.json").write_bytes((report / "decision.json").read_bytes().replace(b"\n", b"\r\n"))
+    [changed] = [file for file in procure.verify(report).files if not file.unchanged]
+    assert (changed.name, "line ends" in changed.detail) == ("decision.json", True)
+
+
+def test_a_newer_releases_attestation_is_not_called_changed(report, monkeypatch):
+    with monkeypatch.context() as newer:
+        newer.setattr("procure.signing.attestation.PREDICATE_TYPE", "urn:procure:decision-report:v2")
+        sign_again(report)
+    with pytest.raises(procure.InputError, match="newer procure"):
+        procure.verify(report)
+
+
 def test_a_page_added_by_incremental_update_is_rejected(report, keys):
     writer = pypdf.PdfWriter(io.BytesIO((report / "decision.pdf").read_bytes()), incremental=True)
     writer.add_blank_page()
