@@ -10,7 +10,7 @@ from procure.analysis.rule_text import cost_name
 from procure.analysis.standing import Standing
 from procure.contract.decision import Obstacle
 from procure.contract.finding import Finding
-from procure.contract.wording import count, field_name, money, percent, points, some, told_apart
+from procure.contract.wording import count, currency_name, field_name, money, percent, points, some, told_apart
 
 
 def obstacle(contest: Contest) -> tuple[Obstacle, str] | None:
@@ -20,11 +20,10 @@ def obstacle(contest: Contest) -> tuple[Obstacle, str] | None:
     if not contest.standings:
         return "no_comparable_bid", "No bid is comparable."
     if contest.unconverted and _turns_on_currency(contest):
-        into = f"into {contest.currency}"
         return (
             "exchange_rate",
             f"The result turns on costs in {some(contest.unconverted, 10)},"
-            f" and the award rule gives no exchange rate {into}.",
+            f" and the award rule gives no exchange rate into {currency_name(contest.currency)}.",
         )
     if not eligible:
         passed_some = any(standing.score for standing in contest.standings.values())

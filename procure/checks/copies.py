@@ -10,7 +10,7 @@ from procure.checks.case import Case
 from procure.checks.names import organisation_key, same_model
 from procure.contract.finding import Concern
 from procure.contract.policy import CopyRule
-from procure.contract.wording import percent
+from procure.contract.wording import percent, shorten
 
 _FEWEST_TO_JUDGE = 3
 _PUNCTUATION = f"{string.punctuation} ".encode()
@@ -47,7 +47,9 @@ def copied_outputs(cases: Sequence[Case], rule: CopyRule) -> Iterator[tuple[int,
         times, source = max(suspects, default=(0, ""))
         if times >= _FEWEST_TO_JUDGE and times > rule.max_share * len(texts):
             share = percent(times / len(texts), 0)
-            message = f"{times:,} of {len(texts):,} long outputs ({share}) are identical to those of {source}."
+            message = (
+                f"{times:,} of {len(texts):,} long outputs ({share}) are identical to those of {shorten(source, 200)}."
+            )
             remedy = "Ask whether both offer the same model; if so, it should be stated as model.name or model.base."
             yield position, Concern("copied_outputs", "samples.output", message, remedy)
 

@@ -13,7 +13,7 @@ from procure.checks.case import Case
 from procure.checks.names import metric_key, model_key, name_key, organisation_key
 from procure.contract.finding import Concern
 from procure.contract.policy import Rules
-from procure.contract.wording import percent, some
+from procure.contract.wording import percent, shorten, some
 
 _ANY = "*any*"
 _MOST_BY_PAIRS = 16
@@ -173,9 +173,10 @@ def _with_gaps(
 
 def _concern(case: Case, other: Case, gap: float, other_share: float, cross_party: bool) -> Concern:
     shown = percent(other_share) if other.marks else f"{other.claim.result.score:.6g}"
-    where = f"{shown} ({other.filed.source.path}, {other.filed.place}), a gap of {percent(gap)} of the metric's range"
+    source = f"{shorten(other.filed.source.path, 300)}, {shorten(other.filed.place, 120)}"
+    where = f"{shown} ({source}), a gap of {percent(gap)} of the metric's range"
     if cross_party:
-        who = other.claim.reporter.organization or other.filed.vendor
+        who = shorten(other.claim.reporter.organization or other.filed.vendor or "", 200)
         return Concern(
             "cross_party_divergence",
             "result.score",

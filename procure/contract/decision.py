@@ -1,7 +1,9 @@
 """A decision: every figure and sentence that a report shows. `procure.decision/1`."""
 
 from datetime import date
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
 
 from procure.contract.award import Award, CostEvidence
 from procure.contract.base import Record
@@ -15,6 +17,9 @@ from procure.contract.values import Money
 
 ADDED_LATER = object()
 """Marks a field added after the first release, as `Annotated[..., ADDED_LATER]`: a signed decision may lack it."""
+
+Cost = Annotated[Money, Field(lt=10**100)]
+"""A product of stated amounts and counts, which can pass the limit on any one of them."""
 
 Interval = tuple[float, float]
 """95%, for the rate on tasks like the suite's. On these very tasks, the score is exact."""
@@ -68,9 +73,9 @@ class Figures(Record):
     paired: bool = False
     """False for a claim with no marks per task, which gets unpaired statistics."""
     currency: str | None = None
-    cost_per_task: Money | None = None
-    cost_per_success: Money | None = None
-    cost_per_success_interval: tuple[Money, Money] | None = None
+    cost_per_task: Cost | None = None
+    cost_per_success: Cost | None = None
+    cost_per_success_interval: tuple[Cost, Cost] | None = None
     cost_evidence: CostEvidence | None = None
     cost_note: str | None = None
     """Why the cost is unknown, or what a reader must know about it."""
@@ -81,7 +86,7 @@ class SuiteResult(Figures):
     repeats: int = 1
     successes: int | None = None
     """Out of n times repeats."""
-    total_cost: Money | None = None
+    total_cost: Cost | None = None
     unmetered_calls: int = 0
     slices: tuple[SliceScore, ...] = ()
     weakest_slice: str | None = None
@@ -99,10 +104,10 @@ class SuiteResult(Figures):
 class Overall(Figures):
     """The suites combined by weight."""
 
-    cost_with_failures: Money | None = None
+    cost_with_failures: Cost | None = None
     """Per task, with the buyer's cost of putting failures right."""
-    projected_spend: Money | None = None
-    projected_spend_with_failures: Money | None = None
+    projected_spend: Cost | None = None
+    projected_spend_with_failures: Cost | None = None
     on_frontier: bool | None = None
     """Whether no other bid is at least as good on both score and cost per success, and better on one."""
 
@@ -135,7 +140,7 @@ class SetAside(Record):
 class Replication(Record):
     """What the buyer would pay the provider to run the suites itself."""
 
-    cost: Money
+    cost: Cost
     currency: str
     basis: str
 
@@ -225,8 +230,8 @@ class BreakEven(Record):
 
     price_share: float
     """Of its present prices."""
-    cost_per_success: Money | None
-    cost_per_task: Money
+    cost_per_success: Cost | None
+    cost_per_task: Cost
 
 
 class Flip(Record):

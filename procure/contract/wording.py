@@ -62,16 +62,21 @@ def points(gap: float, more_digits: int = 0) -> str:
     return f"{number} {'point' if number == '1' else 'points'}"
 
 
+def currency_name(currency: str | None) -> str:
+    """A bid may call its currency anything, at any length."""
+    return shorten(currency or "", 12)
+
+
 def money(amount: Decimal | float, currency: str | None, more_digits: int = 0) -> str:
     """Cents for large amounts, and three significant digits for small ones."""
     value = Decimal(str(amount))
     decimals = 2 if not value or abs(value) >= 1 else min(12, 2 - value.adjusted())
-    return f"{currency or ''} {value:,.{decimals + more_digits}f}".strip()
+    return f"{currency_name(currency)} {value:,.{decimals + more_digits}f}".strip()
 
 
 def exact_money(amount: Decimal, currency: str | None) -> str:
     """For an amount that is a term of the tender, and so must not be rounded."""
-    return f"{currency or ''} {amount.normalize():,f}".strip()
+    return f"{currency_name(currency)} {amount.normalize():,f}".strip()
 
 
 def exact_percent(share: float) -> str:
@@ -87,6 +92,10 @@ def told_apart(first: float, second: float, show: Callable[[float, int], str]) -
 def file_name(path: str) -> str:
     """Without its folders, which can show a user's name. The path may come from any system."""
     return path.replace("\\", "/").rpartition("/")[2]
+
+
+def place_in_file(path: str, place: str) -> str:
+    return f"{shorten(file_name(path), 120)}, {shorten(place, 120)}"
 
 
 def field_name(path: str) -> str:

@@ -60,7 +60,7 @@ def title(checked: CheckedClaim) -> str:
 
 
 def location(checked: CheckedClaim) -> str:
-    return f"{checked.filed.source.path}, {shorten(checked.filed.place, 120)}"
+    return f"{shorten(checked.filed.source.path, 300)}, {shorten(checked.filed.place, 120)}"
 
 
 def stated_score(result: Result) -> str | None:

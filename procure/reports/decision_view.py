@@ -1,5 +1,6 @@
 """A decision's figures as words, shared by every report so that they all say the same."""
 
+from collections.abc import Iterator
 from decimal import Decimal
 
 from procure.checks.declaring import can_be_declared
@@ -94,6 +95,11 @@ def comparable(decision: Decision) -> list[Candidate]:
 
 def non_comparable(decision: Decision) -> list[Candidate]:
     return [candidate for candidate in decision.candidates if candidate.verdict != "comparable"]
+
+
+def results(decision: Decision) -> Iterator[tuple[Candidate, str, SuiteResult]]:
+    """Every bid's result on every suite, with the suite's name."""
+    return ((bid, name, result) for bid in decision.candidates for name, result in bid.suites.items())
 
 
 def ranks_quality(decision: Decision) -> bool:

@@ -8,7 +8,7 @@ from rich.console import RenderableType
 
 from procure.contract.prices import LIST
 from procure.contract.run_output import RunSummary
-from procure.contract.wording import percent
+from procure.contract.wording import percent, shorten
 from procure.reports.run_terminal import money
 from procure.reports.terminal import QUIET, indented, line, table
 
@@ -19,7 +19,7 @@ _COMMIT = re.compile(r"^([0-9a-f]{12})[0-9a-f]{28,}$")
 def history_screen(runs: Sequence[RunSummary]) -> Iterator[RenderableType]:
     groups: dict[str, list[RunSummary]] = defaultdict(list)
     for run in runs:
-        vendor = "" if run.vendor == run.provider else f" ({run.vendor})"
+        vendor = "" if run.vendor == run.provider else f" ({shorten(run.vendor, 80)})"
         part = ", some tasks only" if run.subset else ""
         groups[f"{run.provider}/{run.model}{vendor} on {run.suite} {run.suite_version}{part}"].append(run)
     for position, (title, group) in enumerate(sorted(groups.items())):
@@ -46,7 +46,7 @@ def _rows(runs: Sequence[RunSummary]) -> Iterator[list[str]]:
             change,
             money(run.cost_per_success, run.currency) if run.successes else "",
             f"{'*' * _at_list_prices(run)}{money(run.cost, run.currency)}" if run.done else "",
-            _COMMIT.sub(r"\1", (run.model_version or "").removeprefix(f"{run.model}-")),
+            shorten(_COMMIT.sub(r"\1", (run.model_version or "").removeprefix(f"{run.model}-")), 80),
         ]
 
 

@@ -7,7 +7,7 @@ from procure.checks.names import without_legal_form
 from procure.contract.decision import Candidate, Decision
 from procure.contract.finding import Finding
 from procure.contract.tender import Ruling
-from procure.contract.wording import percent
+from procure.contract.wording import percent, shorten
 from procure.reports import decision_view as view
 from procure.reports.notes import note_for
 
@@ -110,7 +110,7 @@ def _award(decision: Decision, ruling: Ruling, winner: Candidate | None, scrub: 
     if winner is None:
         return [("Reason", reason)]
     return [
-        ("Awarded to", winner.vendor + (f" ({winner.model})" if winner.model else "")),
+        ("Awarded to", shorten(winner.vendor, 200) + (f" ({shorten(winner.model, 200)})" if winner.model else "")),
         *_result(winner, decision),
         ("Reason", reason),
     ]
@@ -149,7 +149,7 @@ def _own_bid(bid: Candidate, decision: Decision, winner: Candidate | None, scrub
         for audit in audits
         if audit.vendor == bid.vendor and audit.claimed_model == bid.model
     ]
-    facts += [("Set aside", f"{other.source.path}. {other.reason}") for other in bid.set_aside]
+    facts += [("Set aside", f"{shorten(other.source.path, 300)}. {other.reason}") for other in bid.set_aside]
     notes = [note_for(bid.suites[suite.name], suite) for suite in decision.suites if suite.name in bid.suites]
     return OwnBid(
         bid.model or bid.label,

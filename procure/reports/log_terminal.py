@@ -6,7 +6,7 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from procure.contract.tender import TenderLog
-from procure.contract.wording import count
+from procure.contract.wording import count, shorten
 from procure.reports.terminal import BAD, CAUTION, GOOD, QUIET, labelled, line
 
 
@@ -19,7 +19,7 @@ def log_screen(log: TenderLog) -> Iterator[RenderableType]:
     yield Text()
     rows: list[tuple[Text, RenderableType]] = []
     for event in log.entries:
-        said = f"{event.vendor}: {event.summary}" if event.vendor else event.summary
+        said = f"{shorten(event.vendor, 200)}: {event.summary}" if event.vendor else event.summary
         rows.append(
             (
                 line(f"{event.id} {event.time:%Y-%m-%d %H:%M}"),

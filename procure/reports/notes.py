@@ -1,11 +1,12 @@
 """The note behind each score: exactly what was measured, how, and by whom."""
 
 from collections.abc import Iterable
+from decimal import Decimal
 
 from procure.contract.dates import day_of
 from procure.contract.decision import SuiteResult, SuiteSummary
 from procure.contract.prices import Prices
-from procure.contract.wording import count, file_name, quote, shorten
+from procure.contract.wording import count, currency_name, file_name, quote, shorten
 from procure.reports import decision_view as view
 
 _NOT_STATED = "Not stated"
@@ -115,10 +116,15 @@ def _cost(result: SuiteResult) -> str:
 def _rates(prices: Prices | None) -> str:
     if prices is None:
         return ""
-    currency = shorten(prices.currency or "", 12)
+    currency = currency_name(prices.currency)
     if prices.input is None or prices.output is None:
-        return "" if prices.hourly is None else f", at {currency} {prices.hourly:f} an hour"
-    return f", at {currency} {prices.input:f} in and {prices.output:f} out per million tokens"
+        return "" if prices.hourly is None else f", at {currency} {_rate(prices.hourly)} an hour"
+    return f", at {currency} {_rate(prices.input)} in and {_rate(prices.output)} out per million tokens"
+
+
+def _rate(amount: Decimal) -> str:
+    """A bid may write a price with any number of decimals."""
+    return f"{round(amount, 12).normalize():f}"
 
 
 def _latency(result: SuiteResult) -> str:

@@ -7,7 +7,7 @@ from procure.checks.declaring import can_be_declared
 from procure.contract.checked import CheckedClaim, CheckReport
 from procure.contract.fields import describe
 from procure.contract.finding import Finding
-from procure.contract.wording import file_name
+from procure.contract.wording import place_in_file
 from procure.reports import check_view as view
 from procure.reports.text import one_line
 
@@ -54,7 +54,7 @@ def request_json(report: CheckReport) -> str:
 
 
 def _about(checked: CheckedClaim) -> str:
-    return one_line(f"{view.title(checked)} ({file_name(checked.filed.source.path)}, {checked.filed.place}).")
+    return one_line(f"{view.title(checked)} ({place_in_file(checked.filed.source.path, checked.filed.place)}).")
 
 
 def _fields(checked: CheckedClaim) -> list[str]:

@@ -2,11 +2,14 @@
 
 import re
 import unicodedata
+from typing import TextIO
 
-# Control characters, direction overrides, line separators, and what XML cannot hold.
+# Control characters, direction overrides, line separators, invisible characters, and what XML cannot hold.
 _UNSAFE = re.compile(
-    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u2028-\u202e\u2060-\u206f"
+    "\ud800-\udfff\ufeff\ufff9-\ufffb\ufffe\uffff\U000e0000-\U000e007f]"
 )
+_IN_ASCII = {"→": "->", "·": "|", "…": "...", "–": "-", "—": "-", "−": "-", "×": "x", "’": "'", "“": '"', "”": '"'}
 _MARKDOWN = re.compile(r"([\\`*\[\]<>|~&#!$@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.)")
 
 
@@ -18,6 +21,17 @@ def printable(text: str) -> str:
 def one_line(text: str) -> str:
     """For a name or a message, in which a line break could pass for a line of the report."""
     return " ".join(printable(text).split())
+
+
+def encodable(text: str, stream: TextIO) -> str:
+    """For a stream that may not be UTF-8. Signs are spelt in ASCII and letters escaped, so none turns into "?"."""
+    if text.isascii():
+        return text
+    encoding = stream.encoding or "utf-8"
+    for sign, plain in _IN_ASCII.items():
+        if not sign.encode(encoding, "ignore"):
+            text = text.replace(sign, plain)
+    return text.encode(encoding, "backslashreplace").decode(encoding)
 
 
 def markdown(text: object) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from procure.contract.audit import Audit
 from procure.contract.tender import Event
-from procure.contract.wording import count, short_list, some
+from procure.contract.wording import count, short_list, shorten, some
 from procure.tender.ledger import Entry, Ledger
 
 _BEARS_ON_THE_RESULT = ("amendment", "bid", "clarification", "run", "verdicts", "withdrawal", "ratings")
@@ -75,12 +75,14 @@ def tender_flags(ledger: Ledger) -> Iterator[str]:
         yield f"Amendment {entry.body['lock']['amendment']} changed the rules{after}: {entry.body['reason']}"
     for entry, audit in standing_audits(ledger):
         if audit.after_award and audit.verdict == "failed":
-            yield f"The model that {audit.vendor} delivered failed its audit against the winning bid ({entry.id})."
+            vendor = shorten(audit.vendor or "", 200)
+            yield f"The model that {vendor} delivered failed its audit against the winning bid ({entry.id})."
     finished = {entry.body["audit"]["seed"] for entry in ledger.of_kind("audit")}
     if dropped := [entry.id for entry in ledger.of_kind("audit_started") if entry.body["seed"] not in finished]:
         yield f"An audit was begun but not finished: {some(dropped, 6)}."
     for entry in ledger.of_kind("withdrawal"):
-        yield f"The audit {entry.body['audit']} of {entry.body['vendor']} was withdrawn: {entry.body['reason']}"
+        vendor = shorten(entry.body["vendor"], 200)
+        yield f"The audit {entry.body['audit']} of {vendor} was withdrawn: {entry.body['reason']}"
     if since := entries_since_the_ruling(ledger):
         yield f"The recorded decision is older than {some(entry.id for entry in since)}. Decide again."
 

@@ -20,7 +20,7 @@ from procure.contract.filed import FiledClaim
 from procure.contract.policy import Policy
 from procure.contract.suite import Suite
 from procure.contract.validation import validate
-from procure.contract.wording import count, some
+from procure.contract.wording import count, shorten, some
 from procure.files.documents import read_document, require_format
 
 Suites = SuiteLike | Sequence[SuiteLike] | None
@@ -75,7 +75,7 @@ def load_declarations(declare: Declarations, claims: Sequence[FiledClaim], notic
                 raise InputError(f"is about other claims than these ({some(strays)})", file=file, advice=advice)
             notices.append(f"{file}: not used for {count(len(strays), 'claim')} not among these: {some(strays)}.")
         if declaration.fields and not any(is_about(declaration.vendor, filed) for filed in claims):
-            notices.append(f"{file}: not used, since no claim is from {declaration.vendor}.")
+            notices.append(f"{file}: not used, since no claim is from {shorten(declaration.vendor or '', 200)}.")
         declarations.append(declaration)
     return declarations
 

@@ -4,8 +4,8 @@ A claim from which a field was removed is one that an honest vendor could have s
 
 1. A fault goes unseen only if a field that shows it is removed, and the policy does not require that field.
 2. A policy that requires the fields which show a fault never lets it through.
-3. One exception: a claim with outputs but no score and no pass marks owes no metric, unit, n or scorer,
-   since the buyer's own scoring then counts.
+3. A required field is not owed if a declaration supplies it. Nor are the metric, unit, n and scorer of a claim with
+   outputs but no score and no pass marks, since the buyer's own scoring then counts.
 4. Whatever is removed, a claim that is comparable under strict has the score that its outputs earn.
 """
 
@@ -172,7 +172,8 @@ def assert_the_invariant(name, policy, locked, suite, removed, positions=None):
     gone = {path for path in fault.witnesses if any(f"{path}.".startswith(f"{other}.") for other in removed)}
     unscored = "score" not in claim.get("result", {}) and not any("success" in s for s in claim.get("samples", ()))
     excused = SCORING if unscored and checked.evidence == "rescored" else set()
-    assert gone - (set(policy.require) - excused) or excused & fault.changes.keys(), (name, policy.name, removed)
+    required = set(policy.require) - excused - set(checked.filed.declared)
+    assert gone - required or excused & fault.changes.keys(), (name, policy.name, removed)
     if policy.name == "strict":
         assert (checked.evidence, checked.marks.successes) == ("rescored", RIGHT)
 

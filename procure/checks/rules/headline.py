@@ -38,7 +38,8 @@ def score_is_possible(case: Case) -> Iterator[Concern]:
     result = case.claim.result
     if result.score is None or not math.isfinite(result.score):
         return
-    bounds = result.bounds
+    # A suite's score is a share, so without its unit it must still fit the wider of the two scales.
+    bounds = result.bounds or ((0, 100) if case.suite and result.unit is None else None)
     # A word error rate can pass 100%, so only what is a share of tasks is sure to be out of range.
     is_share = result.metric is None or is_a_share(result.metric) or case.suite is not None
     if result.n == 0:

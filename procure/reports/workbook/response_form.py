@@ -1,11 +1,9 @@
 """The Excel form in which a vendor can bid without writing JSON."""
 
-import io
 import json
 from itertools import product
 from typing import Any, get_args
 
-from openpyxl import Workbook
 from openpyxl.styles import Border, Side
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
@@ -18,7 +16,7 @@ from procure.contract.policy import Policy
 from procure.contract.prompts import render_input
 from procure.contract.sample import SampleStatus
 from procure.contract.suite import Suite
-from procure.reports.workbook.sheet import EDITABLE, Column, Sheet
+from procure.reports.workbook.sheet import EDITABLE, Column, Sheet, new_book, saved
 
 _TEXT = "@"  # so that a spreadsheet leaves 1.10, dates and outputs that start with = as they are typed
 _RULED = Border(bottom=Side("thin", "D3D9DF"))
@@ -40,13 +38,10 @@ _GUIDE = (
 
 
 def render_response_form(suite: Suite, policy: Policy, cover: Cover) -> bytes:
-    book = Workbook()
-    book.remove(book.worksheets[0])
+    book = new_book()
     _fields(Sheet(book, FIELDS_SHEET, cover), suite, policy, cover)
     _answers(Sheet(book, ANSWERS_SHEET, cover), suite)
-    buffer = io.BytesIO()
-    book.save(buffer)
-    return buffer.getvalue()
+    return saved(book)
 
 
 def required_paths(suite: Suite, policy: Policy) -> list[str]:

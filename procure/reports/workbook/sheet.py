@@ -1,5 +1,6 @@
 """Writes cells. Text is always stored as text, so nothing that a vendor wrote can become a formula."""
 
+import io
 import math
 import re
 from collections.abc import Iterable, Sequence
@@ -24,6 +25,18 @@ EDITABLE = PatternFill("solid", fgColor="FFF6D6")
 _HEADING_FILL = PatternFill("solid", fgColor=INK)
 _WRAPPED = Alignment(wrap_text=True, vertical="top")
 _LINE_HEIGHT, _TALLEST_ROW = 15, 400
+
+
+def new_book() -> Workbook:
+    book = Workbook()
+    book.remove(book.worksheets[0])
+    return book
+
+
+def saved(book: Workbook) -> bytes:
+    buffer = io.BytesIO()
+    book.save(buffer)
+    return buffer.getvalue()
 
 
 def bold(colour: str = "000000", size: int = 11) -> Font:

@@ -1,0 +1,185 @@
+"""The sheets of figures: scores, comparisons and costs."""
+
+from decimal import Decimal
+
+from procure.contract.decision import Decision, SuiteResult
+from procure.reports import decision_view as view
+from procure.reports.workbook.columns import BID, INTERVAL, NO_RANGE, RANKS, SUITE
+from procure.reports.workbook.sheet import COUNT, MONEY, P_VALUE, PERCENT, POINTS, Column, Sheet
+
+
+def fill_bids(sheet: Sheet, decision: Decision) -> None:
+    columns = [
+        BID,
+        SUITE,
+        Column("Model", 24),
+        Column("Verdict", 16),
+        Column("Tasks", 11, COUNT),
+        Column("Repeats", 13, "0"),
+        Column("Successes", 15, COUNT),
+    ]
+    columns += [
+        Column("Score", 10, PERCENT),
+        *INTERVAL,
+        *RANKS,
+        Column("Score is", 13),
+        Column("Latency p50 (ms)", 14, COUNT),
+        Column("Latency p95 (ms)", 14, COUNT),
+    ]
+    columns += [Column(f"{name.capitalize()} rate", 15, PERCENT) for name in view.RATES]
+    rows = (
+        (
+            bid.label,
+            name,
+            bid.model,
+            bid.verdict.replace("_", "-"),
+            r.n,
+            r.repeats,
+            r.successes,
+            r.score,
+            *(r.interval or NO_RANGE),
+            *(r.rank_range or NO_RANGE),
+            view.evidence(r),
+            r.operations.latency_p50_ms,
+            r.operations.latency_p95_ms,
+            *(getattr(r.operations, f"{rate}_rate") for rate in view.RATES),
+        )
+        for bid, name, r in view.results(decision)
+    )
+    sheet.table(columns, rows, main=True)
+
+
+def fill_slices(sheet: Sheet, decision: Decision) -> None:
+    rows = (
+        (bid.label, name, part.name, part.n, part.score, *part.interval)
+        for bid, name, r in view.results(decision)
+        for part in r.slices
+    )
+    sheet.table(
+        [BID, SUITE, Column("Slice", 24), Column("Tasks", 11, COUNT), Column("Score", 11, PERCENT), *INTERVAL],
+        rows,
+        main=True,
+    )
+
+
+def fill_pairs(sheet: Sheet, decision: Decision) -> None:
+    rows = (
+        (
+            p.a,
+            p.b,
+            p.suite or "combined",
+            "yes" if p.separated else "no",
+            p.test,
+            p.difference,
+            *p.interval,
+            p.p_value,
+            p.p_adjusted,
+        )
+        for p in (*decision.pairs, *decision.overall_pairs)
+    )
+    columns = [
+        BID,
+        Column("Against", 28),
+        SUITE,
+        Column("Separated"),
+        Column("Test"),
+        Column("Gap", 11, PERCENT),
+        *INTERVAL,
+    ]
+    sheet.table([*columns, Column("p", 12, P_VALUE), Column("p, corrected", 14, P_VALUE)], rows, main=True)
+
+
+def fill_points(sheet: Sheet, decision: Decision) -> None:
+    rows = ((bid.label, bid.points.total, *bid.points.parts.values()) for bid in decision.candidates if bid.points)
+    sheet.table(
+        [BID, *(Column(name.capitalize(), 14, POINTS) for name in ("total", *decision.award.weights))], rows, main=True
+    )
+
+
+def fill_tasks(sheet: Sheet, decision: Decision) -> None:
+    """Ids and marks only: no task's text or answer. A mark is the number of repeats that passed."""
+    rows = (
+        (
+            task_id,
+            suite.name,
+            table.slices[n],
+            table.clusters[n],
+            "yes" if table.hidden[n] else "no",
+            *(table.passes[bid.label][n] if bid.label in table.passes else None for bid in decision.candidates),
+        )
+        for suite in decision.suites
+        for table in [suite.task_table]
+        for n, task_id in enumerate(table.ids)
+    )
+    columns = [Column("Task", 20), SUITE, Column("Slice", 23), Column("Cluster", 16), Column("Hidden", 10)]
+    sheet.table([*columns, *(Column(bid.label, 16, "0") for bid in decision.candidates)], rows, main=True)
+
+
+def fill_costs(sheet: Sheet, decision: Decision) -> None:
+    amounts = ("Total cost", "Per task", "Per success", "95% low", "95% high")
+    columns = [
+        BID,
+        SUITE,
+        Column("Currency", 10),
+        *(Column(name, 15, MONEY) for name in amounts),
+        Column("Cost is", 10),
+        Column("Unmetered calls", 15, COUNT),
+    ]
+    columns += [
+        Column("Priced in", 9),
+        Column("Input price per million", 12, "General"),
+        Column("Output price per million", 12, "General"),
+        Column("Note", 50),
+    ]
+    rows = (
+        (
+            bid.label,
+            name,
+            r.currency,
+            r.total_cost,
+            r.cost_per_task,
+            r.cost_per_success,
+            *(r.cost_per_success_interval or NO_RANGE),
+            view.EVIDENCE[r.cost_evidence],
+            r.unmetered_calls,
+            *_prices(r),
+            r.cost_note,
+        )
+        for bid, name, r in view.results(decision)
+    )
+    sheet.table(columns, rows, main=True)
+
+
+def fill_spend(sheet: Sheet, decision: Decision) -> None:
+    """All suites together."""
+    amounts = ("Per task", "Per task with repairs", "Projected spend", "Projected with repairs", "Cost to replicate")
+    overall = [
+        (
+            bid.label,
+            decision.award.volume,
+            (o := bid.overall).currency or (bid.replication and bid.replication.currency),
+            o.cost_per_task,
+            o.cost_with_failures,
+            o.projected_spend,
+            o.projected_spend_with_failures,
+            bid.replication and bid.replication.cost,
+            {True: "yes", False: "no", None: None}[o.on_frontier],
+        )
+        for bid in decision.candidates
+    ]
+    sheet.table(
+        [
+            BID,
+            Column("Volume", 12, COUNT),
+            Column("Currency", 10),
+            *(Column(name, 15, MONEY) for name in amounts),
+            Column("On the frontier", 10),
+        ],
+        overall,
+        main=True,
+    )
+
+
+def _prices(result: SuiteResult) -> tuple[str | None, Decimal | None, Decimal | None]:
+    prices = result.claim.prices
+    return (prices.currency, prices.input, prices.output) if prices else (None, None, None)

@@ -1,0 +1,91 @@
+"""The sheets that give the grounds for the figures: findings, disclosure, the timeline and the method."""
+
+from procure.contract.cover import Cover
+from procure.contract.decision import Decision
+from procure.contract.wording import field_name, place_in_file
+from procure.reports import decision_view as view
+from procure.reports.method_text import GLOSSARY, METHOD
+from procure.reports.notes import note_for
+from procure.reports.workbook.columns import BID, SUITE
+from procure.reports.workbook.sheet import Column, Sheet
+
+
+def fill_timeline(sheet: Sheet, decision: Decision) -> None:
+    events = decision.tender.timeline if decision.tender else ()
+    rows = (
+        (e.id, e.time.replace(tzinfo=None), e.kind.replace("_", " "), e.vendor, e.summary, " ".join(e.flags), e.hash)
+        for e in events
+    )
+    columns = [
+        Column("Receipt", 12),
+        Column("Time (UTC)", 20, "yyyy-mm-dd hh:mm:ss"),
+        Column("Kind"),
+        Column("Vendor", 24),
+    ]
+    sheet.table([*columns, Column("What happened", 80), Column("Flags", 36), Column("Hash", 76)], rows, main=True)
+
+
+def fill_findings(sheet: Sheet, decision: Decision) -> None:
+    rows: list[tuple[object, ...]] = []
+    for bid in decision.candidates:
+        rows += [(bid.label, f.severity, f.code, f.field, f.message, f.remedy) for f in bid.findings]
+        rows += [
+            (bid.label, "gate met" if gate.passed else "gate missed", gate.name, None, gate.detail, None)
+            for gate in bid.gates
+        ]
+        rows += [
+            (
+                bid.label,
+                "set aside",
+                None,
+                None,
+                f"{place_in_file(other.source.path, other.source.place)}: {other.reason}",
+                None,
+            )
+            for other in bid.set_aside
+        ]
+    sheet.table(
+        [
+            BID,
+            Column("Severity", 12),
+            Column("Code", 23),
+            Column("Field", 28),
+            Column("Finding", 70),
+            Column("Remedy", 55),
+        ],
+        rows,
+        main=True,
+    )
+
+
+def fill_disclosure(sheet: Sheet, decision: Decision) -> None:
+    rows = []
+    for suite in decision.suites:
+        grids = [bid.suites[suite.name].disclosure if suite.name in bid.suites else {} for bid in decision.candidates]
+        for path in dict.fromkeys(path for grid in grids for path in grid):
+            states = (grid.get(path, "no result").replace("_", " ") for grid in grids)
+            rows.append((field_name(path), suite.name, "yes" if path in decision.policy.require else "no", *states))
+    sheet.table(
+        [Column("Fact", 23), SUITE, Column("Required", 11), *(Column(bid.label, 16) for bid in decision.candidates)],
+        rows,
+        main=True,
+    )
+
+
+def fill_method(sheet: Sheet, decision: Decision, cover: Cover) -> None:
+    rows = [("Rule", "Award rule", decision.rule), *(("Method", *entry) for entry in METHOD)]
+    rows += [
+        ("Sensitivity", "", statement)
+        for statement in (decision.sensitivity.statements if decision.sensitivity else ())
+    ]
+    rows += [(f"Suite {suite.name}", *fact) for suite in decision.suites for fact in view.suite_facts(suite, decision)]
+    suites = {suite.name: suite for suite in decision.suites}
+    rows += [
+        (f"Note on {bid.label}", *fact)
+        for bid, name, result in view.results(decision)
+        for fact in note_for(result, suites[name])
+    ]
+    rows += [("Glossary", *entry) for entry in GLOSSARY]
+    rows += [(f"Digest of {item.kind}", item.name, item.digest) for item in decision.inputs]
+    rows += [("Digest of output", *entry) for entry in cover.digests]
+    sheet.table([Column("Section", 26), Column("Topic", 26), Column("Text", 120)], rows, main=True)
