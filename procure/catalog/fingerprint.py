@@ -1,13 +1,11 @@
 """What a lock holds, computed from a suite's meaning, and how two locks differ."""
 
-import json
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from procure.contract.base import Record
-from procure.contract.digests import digest, digest_bytes
+from procure.contract.digests import digest, digest_bytes, representable
 from procure.contract.suite import LockedScorer, SuiteLock, SuiteSpec, Task, TaskDigests
-from procure.contract.values import LARGEST_EXACT_INTEGER
 from procure.contract.wording import quote
 
 _TASK_PARTS = {"input": "its input", "target": "its target", "labels": "its slice, cluster, hidden mark or metadata"}
@@ -26,7 +24,7 @@ def fingerprint(spec: SuiteSpec, tasks: Sequence[Task], scorer: LockedScorer, op
     """The order of tasks does not count, nor the task file's name, nor whether a default is written out."""
     settings = spec.model_dump(mode="json", exclude={"format", "tasks", "scorer"}, exclude_none=True)
     judge = {"judge": spec.scorer.judge.model_dump(mode="json", exclude_none=True)} if spec.scorer.judge else {}
-    settings = _representable(settings | {"scorer": scorer.model_dump() | options | judge})
+    settings = representable(settings | {"scorer": scorer.model_dump() | options | judge})
     task_digests = {task.id: _task_digests(task) for task in tasks}
     parts = {name: digest(value) for name, value in settings.items()}
     public_inputs = _digest_of_digests({task.id: task_digests[task.id].input for task in tasks if not task.hidden})
@@ -55,26 +53,15 @@ def changes_between(locked: SuiteLock, current: SuiteLock) -> list[Change]:
 def _task_digests(task: Task) -> TaskDigests:
     labels = {"slice": task.slice, "cluster": task.cluster, "hidden": task.hidden, "metadata": task.metadata}
     return TaskDigests(
-        input=digest(_representable({"id": task.id, "input": task.input, "choices": task.choices})),
-        target=digest(_representable({"id": task.id, "target": task.target})),
-        labels=digest(_representable(labels)),
+        input=digest({"id": task.id, "input": task.input, "choices": task.choices}),
+        target=digest({"id": task.id, "target": task.target}),
+        labels=digest(labels),
     )
 
 
 def _digest_of_digests(by_id: dict[str, str]) -> str:
     """Each input digest covers its task's id, so sorting the digests is enough to make order not count."""
     return digest_bytes("\n".join(sorted(by_id.values())).encode())
-
-
-def _representable(value: Any) -> Any:
-    """Canonical JSON has only doubles: larger integers and non-finite numbers are digested by their spelling."""
-    if isinstance(value, dict):
-        return {key: _representable(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_representable(item) for item in value]
-    if isinstance(value, int | float) and not abs(value) <= LARGEST_EXACT_INTEGER:
-        return {"$number": json.dumps(value)}
-    return value
 
 
 def setting_changes(before: Any, after: Any, path: str) -> Iterator[Change]:

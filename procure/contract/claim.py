@@ -193,7 +193,7 @@ class Generation(Section):
 def tool_name(tool: Any) -> Any:
     """Tools are named by text, or by an API's tool definition."""
     if isinstance(tool, dict):
-        return tool_name(tool.get("name") or tool.get("function") or tool.get("type"))
+        return tool_name(next((tool[key] for key in ("name", "function", "type") if tool.get(key)), tool.get("name")))
     return tool
 
 

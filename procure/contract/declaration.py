@@ -1,5 +1,6 @@
 """A declaration: what a vendor states afterwards, to fill the gaps in a result file."""
 
+from decimal import Decimal
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field
@@ -23,7 +24,8 @@ def _dotted(values: Any, prefix: str = "") -> Any:
             found = _dotted(value, f"{path}.")
         elif is_field or value is not None:
             refuse_unknown([] if is_field else [path], claim_fields(), "field")
-            found = {} if value is None else {path: as_json(value) if isinstance(value, dict | list) else value}
+            # Each is held as a report's evidence will give it back. As text, a decimal keeps its spelling.
+            found = {} if value is None else {path: as_json(str(value) if isinstance(value, Decimal) else value)}
         else:
             found = {}
         if twice := found.keys() & fields.keys():

@@ -1,9 +1,12 @@
 """Digests of meaning (RFC 8785 canonical JSON) and of raw bytes."""
 
 import hashlib
+import json
 from typing import Any
 
 import rfc8785
+
+from procure.contract.values import LARGEST_EXACT_INTEGER
 
 
 def digest_bytes(data: bytes) -> str:
@@ -12,7 +15,18 @@ def digest_bytes(data: bytes) -> str:
 
 def digest(value: Any) -> str:
     """Digest of a JSON value. Key order, spacing and `1` against `1.0` do not count."""
-    return digest_bytes(rfc8785.dumps(value))
+    return digest_bytes(rfc8785.dumps(representable(value)))
+
+
+def representable(value: Any) -> Any:
+    """Canonical JSON has only doubles: larger integers and non-finite numbers are digested by their spelling."""
+    if isinstance(value, dict):
+        return {key: representable(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [representable(item) for item in value]
+    if isinstance(value, int | float) and not abs(value) <= LARGEST_EXACT_INTEGER:
+        return {"$number": json.dumps(value)}
+    return value
 
 
 def short(full_digest: str) -> str:

@@ -76,9 +76,9 @@ def as_whole_number(value: Any) -> Any:
 
 
 def as_json(value: Any) -> Any:
-    """Plain JSON data, from a parser that keeps decimals as written."""
-    if isinstance(value, Decimal):
-        return float(value)
+    """Data that JSON gives back unchanged: decimals become floats, and NaN and infinities their names."""
+    if isinstance(value, float | Decimal):
+        return number if math.isfinite(number := float(value)) else str(number)
     if isinstance(value, dict):
         return {str(key): as_json(item) for key, item in value.items()}
     if isinstance(value, list | tuple):

@@ -99,16 +99,21 @@ def _zipped(file: InputFile, data: bytes) -> "Detected | Archive":
 
 def _document(file: InputFile, data: bytes) -> Detected:
     exact = b'"claims"' in data[:4096]  # a submission's prices and versions must stay as written
+    found = _recognised(file, _parsed(data, file.path, exact=exact))
+    if exact == (found.format == SUBMISSION):
+        return found
+    del found  # two readings of a large file must not be held at once
+    return _recognised(file, _parsed(data, file.path, exact=not exact))
+
+
+def _parsed(data: bytes, file: str, *, exact: bool) -> Any:
+    """One JSON value, or the objects of JSON Lines as a list."""
     try:
-        document = parse_json(data, file.path, exact=exact)
+        return parse_json(data, file, exact=exact)
     except InputError as error:
         if "trailing characters" not in error.cause or not (error.place or "").endswith("column 1"):
             raise
-        document = json_rows(data, file.path)
-    found = _recognised(file, document)
-    if found.format == SUBMISSION:
-        return found if exact else found._replace(content=parse_json(data, file.path, exact=True))
-    return found._replace(content=as_json(document)) if exact else found
+    return json_rows(data, file)
 
 
 def _yaml(file: InputFile, data: bytes) -> Detected:

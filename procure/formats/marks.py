@@ -70,6 +70,8 @@ def usage_from(counts: dict[str, Any]) -> Usage | None:
     if sent is None or written is None or not (sent or written or read):
         return None
     cached, thought = (read or 0) + (stored or 0), reasoning or 0
+    if whole(max(sent + cached, written + thought)) is None:
+        return None
     outside = (total or 0) - sent - written
     return Usage(
         input_tokens=sent + (cached if outside in (cached, cached + thought) or cached > sent else 0),

@@ -120,3 +120,14 @@ def test_a_numeric_target_is_a_position_or_a_text_throughout(data, right, import
 def test_a_target_with_two_readings_is_not_guessed(data, cause, imported):
     with pytest.raises(procure.InputError, match=cause):
         imported(CHOOSING, data=data)
+
+
+def test_two_columns_of_one_name_are_not_chosen_between(imported):
+    with pytest.raises(procure.InputError, match='two columns are headed "a"'):
+        imported(TASK, data="q,a,a,topic\n1+1?,2,3,sums\n")
+
+
+def test_metadata_that_is_no_list_names_no_column(imported):
+    solvers = [{"name": "prompt_template", "args": {"template": "{prompt} {topic}"}}]
+    suite, _ = imported(TASK | {"field_spec": {"input": "q", "target": "a", "metadata": 1}, "solvers": solvers})
+    assert messages_for(suite.spec.prompt, suite.tasks[0])[0].content == "What is 0 plus 1? {topic}"

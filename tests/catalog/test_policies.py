@@ -57,3 +57,10 @@ def test_a_mistake_in_a_policy_is_an_error_with_a_suggestion(tmp_path, text, mes
     with pytest.raises(procure.InputError, match=message) as raised:
         procure.load_policy(tmp_path / "ours.yaml")
     assert "ours.yaml" in str(raised.value)
+
+
+def test_a_path_written_on_windows(tmp_path):
+    (tmp_path / "base").mkdir()
+    (tmp_path / "base/first.yaml").write_bytes(b"require: [model.base]\r\n")
+    (tmp_path / "ours.yaml").write_bytes(b"extends: base\\first.yaml\r\n")
+    assert procure.load_policy(tmp_path / "ours.yaml").require == ("model.base",)

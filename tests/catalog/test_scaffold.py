@@ -120,3 +120,24 @@ def test_an_unclear_file_is_refused_with_the_cause(tmp_path, content, message):
     with pytest.raises(procure.InputError, match=message):
         tasks_from(tmp_path, content)
     assert not (tmp_path / "ours").exists()
+
+
+def test_a_blank_option_does_not_move_the_others_to_new_letters(tmp_path):
+    with pytest.raises(procure.InputError, match="one of the choices is blank"):
+        tasks_from(tmp_path, "question,A,B,C,D,answer\n1+1?,1,,2,3,C\n")
+
+
+def test_labels_that_yaml_cannot_hold_as_they_are(tmp_path):
+    rows = "".join(f"Ticket {n},{label}\n" for n, label in enumerate(["a\x7fb", "c\x85d"] * 3))
+    assert "a\x7fb, c\x85d" in tasks_from(tmp_path, f"question,answer\n{rows}").spec.prompt.system
+
+
+def test_a_name_cannot_hold_nul(tmp_path):
+    with pytest.raises(procure.InputError, match="slice: holds a NUL"):
+        tasks_from(tmp_path, '{"input": "1+1?", "target": 2, "slice": "a\\u0000"}', "tasks.jsonl")
+
+
+def test_tasks_have_a_limit(tmp_path, monkeypatch):
+    monkeypatch.setattr("procure.catalog.task_files.MOST_TASKS", 1)
+    with pytest.raises(procure.InputError, match="limit of 1 tasks"):
+        tasks_from(tmp_path, CLEAN)

@@ -98,3 +98,12 @@ def test_a_failed_write_leaves_the_old_file_and_no_litter(tmp_path, monkeypatch)
     with pytest.raises(InputError, match="No space left"):
         write_file(tmp_path / "out", "new")
     assert [(path.name, path.read_text()) for path in tmp_path.iterdir()] == [("out", "old")]
+
+
+def test_aliases_cannot_multiply_a_long_text():
+    with pytest.raises(InputError, match="expands to more than the limit"):
+        parse_yaml(b"a: &a " + b"x" * 100_000 + b"\nb: [" + b"*a," * 2000 + b"]", "f")
+
+
+def test_text_that_reads_as_a_constant_in_any_case_is_quoted():
+    assert parse_yaml(dump_yaml(["tRue", "nULL", ".NAn"]).encode(), "f") == ["tRue", "nULL", ".NAn"]

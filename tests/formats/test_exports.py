@@ -109,3 +109,18 @@ def test_what_a_harness_cannot_run_is_refused(harness, changes, cause, tmp_path)
 )
 def test_the_stand_in_scorer(scorer, task, right, wrong):
     assert (passes(right, task, scorer), passes(wrong, task, scorer)) == (True, False)
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [
+        {"samples": []},
+        {"protocol.tools": ["", "search"]},
+        {"model.name": "node_modules"},
+        {"samples": [{"usage": {"input_tokens": 1, "output_tokens": 1, "cached_input_tokens": 2**53 - 1}}]},
+    ],
+)
+def test_odd_claims_lose_nothing(changes, suite, tmp_path):
+    bid = submission(claim_for(suite, changes))
+    export(bid, tmp_path, to="eee")
+    assert contents(claims_in(tmp_path)) == contents(claims_in(bid))

@@ -2,6 +2,7 @@ import hashlib
 import json
 import os
 import struct
+import sys
 import zipfile
 
 import pytest
@@ -205,3 +206,30 @@ def test_whether_a_claim_is_judged_survives_an_export(scorer, judged, tmp_path):
     for results in (given_claim, tmp_path):
         (checked,) = procure.check(results, as_of=AS_OF).claims
         assert any(finding.code == "unpinned_judge" for finding in checked.findings) == judged
+
+
+def test_the_parts_of_a_whole_that_cannot_be_read_stand_alone():
+    reading = read_results(logs.lighteval_results({"results.all.em": "high"}))
+    assert len(reading.errors) == 1
+    assert [filed.claim.result.score for filed in reading.claims if filed.part_of is None] == [0.6]
+
+
+@pytest.mark.parametrize(
+    "document", [{"claims": [{}, {}]}, logs.lighteval_results(), logs.eee_record(logs.eee_result(), logs.eee_result())]
+)
+def test_scores_have_a_limit_in_every_format(document, monkeypatch):
+    monkeypatch.setattr("procure.formats.base.MOST_SCORES", 1)
+    assert "limit of 1 scores" in only_error(document)
+
+
+def test_marks_have_a_limit_in_submissions_and_where_results_share_samples(tmp_path, monkeypatch):
+    monkeypatch.setattr("procure.formats.base.MOST_MARKS", 3)
+    record = logs.eee_record(logs.eee_result(), logs.eee_result())
+    assert "limit of 3 marks" in only_error(logs.write_eee(tmp_path, record, [logs.eee_row(0, 1), logs.eee_row(1, 1)]))
+    assert "limit of 3 marks" in only_error({"claims": [{"samples": [{}, {}]}] * 2})
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems allow only Unicode in a file's name")
+def test_a_name_that_is_not_unicode_can_be_stored(tmp_path):
+    write_json(tmp_path / os.fsdecode(b"caf\xe9.json"), {"claims": [{}]})
+    assert only_claim(tmp_path).source.path.endswith("caf?.json")

@@ -43,16 +43,20 @@ def use_results(folder, suite):
         if checked.comparable and checked.evidence == "rescored":
             assert checked.marks.n == len(suite.tasks)
     if len(claims) < 50:
-        _derives_again(evidence_of(folder, suite))
+        assert_derives_again(evidence_of(folder, suite))
     with suppress(procure.InputError):
         procure.export(folder, folder.with_name("hf"), to="hf")
     if kept := [f for f in claims if f.claim.model.name and math.isfinite(_score(f))]:
         procure.export(folder, folder.with_name("eee"), to="eee")
         again = read_results(folder.with_name("eee"))
         assert not again.errors, again.errors[0]
-        for read_back, original in zip(contents(again.claims), contents(kept), strict=True):
-            assert read_back == original, _first_difference(read_back, original)
+        assert_same_claims(again.claims, kept)
     return not report.errors
+
+
+def assert_same_claims(claims, others):
+    for one, other in zip(contents(claims), contents(others), strict=True):
+        assert one == other, _first_difference(one, other)
 
 
 def _first_difference(one, other):
@@ -64,7 +68,7 @@ def _score(filed):
     return math.nan if filed.claim.result.score is None else filed.claim.result.score
 
 
-def _derives_again(evidence):
+def assert_derives_again(evidence):
     outcome = rederive(as_stored(decide(evidence).to_json()), pack_evidence(evidence))
     assert outcome == ("equal", []), outcome
 
@@ -76,7 +80,7 @@ def use_suite(folder, _):
     write_public_copy(suite, folder.with_name("public"), with_answers=False)
     assert procure.load_suite(folder.with_name("public")).public_digest == suite.public_digest
     samples = [{"task_id": task.id, "output": output} for task in suite.tasks for output in OUTPUTS]
-    _derives_again(
+    assert_derives_again(
         evidence_of(submission(*({"samples": samples[n :: len(OUTPUTS)]} for n in range(len(OUTPUTS)))), suite)
     )
     for harness in ("inspect", "lm-eval"):
@@ -111,7 +115,7 @@ def use_rules(folder, suite):
     bid = submission(claim_for(suite, {"generation": None, "run_date": None, "prices.input": None}, right=1))
     declare = folder / "declaration.yaml"
     as_stored(procure.check(bid, policy=folder / "policy.yaml", suite=suite, declare=declare, as_of=AS_OF).to_json())
-    _derives_again(evidence_of(bid, suite, declare))
+    assert_derives_again(evidence_of(bid, suite, declare))
     return True
 
 

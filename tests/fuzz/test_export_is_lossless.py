@@ -2,13 +2,14 @@
 
 from datetime import timedelta, timezone
 
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 import procure
 from procure.contract.fields import claim_fields, nested
-from tests.formats.logs import claims_in, contents
+from tests.formats.logs import claims_in
 from tests.fuzz import SCALE
+from tests.fuzz.targets import assert_same_claims
 from tests.support.builders import submission
 
 # Words that the format, or its reader, gives a meaning of its own.
@@ -76,9 +77,9 @@ CLAIM = st.fixed_dictionaries(
 ).map(nested)
 
 
-@settings(max_examples=40 * SCALE)
+@settings(max_examples=40 * SCALE, phases=[Phase.generate])  # shrinking so large a case takes minutes
 @given(claims=st.lists(CLAIM, min_size=1, max_size=2), vendor=TEXT)
 def test_an_export_read_back_is_equal(claims, vendor, tmp_path_factory):
     folder, bid = tmp_path_factory.mktemp("eee"), submission(*claims, vendor=vendor)
     assert procure.export(bid, folder, to="eee").count == len(claims)
-    assert contents(claims_in(folder)) == contents(claims_in(bid))
+    assert_same_claims(claims_in(folder), claims_in(bid))

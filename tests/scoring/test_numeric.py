@@ -173,3 +173,7 @@ def test_a_target_that_is_not_one_number_is_refused(target):
 def test_any_amount_is_read_back_exactly(amount, dress):
     assert verdict("numeric", dress.format(amount), str(amount)).passed
     assert not verdict("numeric", dress.format(amount + 1), str(amount)).passed
+
+
+def test_a_word_that_only_folds_to_a_scale_is_none():
+    assert verdict("numeric", "It is 18 mıllıon", "18").passed
