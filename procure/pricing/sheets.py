@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Mapping
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
@@ -45,6 +46,9 @@ def _tidied(section: Mapping[str, Any], known: Iterable[str], file: object, pref
             raise InputError("is given twice", file=file, place=prefix + key, advice="Keep one of the two.")
         if value is not None and is_placeholder(value):
             raise InputError(f"{quote(value)} says nothing", file=file, place=prefix + key, advice="Fill it in.")
+        if key == "above" and isinstance(value, Decimal) and value.as_tuple().exponent == -3:
+            cause = f"{value} may be a number of thousands"
+            raise InputError(cause, file=file, place=prefix + key, advice="Write the tokens in digits alone: 200000.")
         tidy[key] = value
     return tidy
 

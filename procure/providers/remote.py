@@ -76,12 +76,17 @@ class RemoteModel(System):
             said = reply.error or f"the reply ended abnormally, with {quote(reply.finish_reason)}"
             reply = reply._replace(error=safe_error(said, self._secrets))
         named = next(filter(None, map(response.headers.get, _REQUEST_ID_HEADERS)), None)
-        return reply._replace(request_id=(named or reply.request_id or "").strip() or None)
+        request_id = self._without_keys((named or reply.request_id or "").encode()).decode()
+        return reply._replace(request_id=request_id.strip() or None)
 
-    def _parsed(self, content: bytes) -> Any:
+    def _without_keys(self, content: bytes) -> bytes:
         for secret in self._secrets:
             if len(secret) >= _SHORTEST_REAL_KEY:  # a stand-in such as "EMPTY" may well be part of an answer
                 content = content.replace(secret.encode(), HIDDEN.encode())
+        return content
+
+    def _parsed(self, content: bytes) -> Any:
+        content = self._without_keys(content)
         try:
             return parse_json(content, None)
         except InputError:

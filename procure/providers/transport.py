@@ -1,6 +1,8 @@
 """HTTP, through the buyer's proxy and with the buyer's certificate authorities."""
 
 import asyncio
+import errno
+import os
 import ssl
 from collections.abc import Mapping
 from pathlib import Path
@@ -93,6 +95,9 @@ def _not_connected(error: Exception, route: Route) -> CallError:
     if "CERTIFICATE_VERIFY_FAILED" in str(error):
         advice = "If your organisation has its own certificate authority, name its bundle in SSL_CERT_FILE."
         return CallError("fatal", f"the certificate of {host} is not trusted: {error}", advice=advice)
+    if os.strerror(errno.EMFILE) in str(error):
+        advice = "Give the same command with a lower --concurrency, or raise the limit with `ulimit -n`."
+        return CallError("fatal", "this process may open no more connections", advice=advice)
     advice = "Check the base URL, the proxy settings, and that the server is running."
     return CallError("unreachable", f"cannot connect to {host}: {str(error) or 'timed out'}", advice=advice)
 

@@ -20,7 +20,7 @@ from procure.running.history import Setup
 from procure.running.limits import Limits
 from procure.running.spending import require_a_ceiling, require_one_currency
 
-MOST_CALLS = 5_000_000
+MOST_CALLS = 200_000
 
 
 class Call(NamedTuple):

@@ -26,6 +26,7 @@ _LOCAL_HEADER = struct.Struct("<8xH4xIIIHH")
 _END_RECORD = 22
 _LONGEST_DESCRIPTOR = 24
 _SIZES_FOLLOW = 8
+_OTHER_NAME = 0x7075
 _ZIP64 = 0xFFFFFFFF
 
 
@@ -100,7 +101,10 @@ class Package:
             if not 0 <= entry.header_offset - position <= slack:
                 return True
             method, *sums, name_length, extra_length = _LOCAL_HEADER.unpack_from(self._data, entry.header_offset)
-            position = entry.header_offset + _LOCAL_HEADER.size + name_length + extra_length + entry.compress_size
+            extra_start = entry.header_offset + _LOCAL_HEADER.size + name_length
+            position = extra_start + extra_length + entry.compress_size
+            if _renames(entry.extra) or _renames(self._data[extra_start : extra_start + extra_length]):
+                return True
             slack = _LONGEST_DESCRIPTOR if entry.flag_bits & _SIZES_FOLLOW else 0
             agrees = slack or sums in ([entry.CRC, entry.compress_size, entry.file_size], [entry.CRC, _ZIP64, _ZIP64])
             if method != entry.compress_type or not agrees:
@@ -138,6 +142,16 @@ def write_xml(root: Element) -> bytes:
 def listed(names: Iterable[str]) -> str:
     """Names from the file, made safe to print."""
     return some(name.encode("unicode_escape").decode() for name in sorted(names))
+
+
+def _renames(extra: bytes) -> bool:
+    """Some programs take an entry's name from an extra field, and others do not."""
+    while len(extra) >= 4:
+        kind, size = struct.unpack_from("<HH", extra)
+        if kind == _OTHER_NAME:
+            return True
+        extra = extra[4 + size :]
+    return False
 
 
 def _folded(name: str) -> str:

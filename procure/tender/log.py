@@ -15,7 +15,9 @@ from procure.tender.rules import rules_in_force
 
 ReceiptLike = Receipt | str | os.PathLike[str]
 _DIGEST = r"sha256:[0-9a-f]{64}"
-_HEAD_IN_A_FILE = re.compile(rf'head"?: *"?({_DIGEST})', re.I)
+# A vendor's name in the same file is never a key in JSON, nor at the start of a line.
+_HEAD_IN_JSON = re.compile(rf'[{{,]\s*"head":\s*"({_DIGEST})')
+_HEAD_IN_TEXT = re.compile(rf"^[ \t>]*head:\s*({_DIGEST})", re.I | re.M)
 
 
 def log_of(folder: Path, receipts: Iterable[ReceiptLike]) -> TenderLog:
@@ -43,13 +45,15 @@ def _head(receipt: ReceiptLike) -> str:
         return receipt.head
     if re.fullmatch(_DIGEST, text := os.fspath(receipt).strip().casefold()):
         return text
-    found = os.path.isfile(receipt) and _HEAD_IN_A_FILE.search(decode(read_bytes(Path(receipt)), receipt))  # noqa: PTH113
+    is_file = os.path.isfile(receipt)  # noqa: PTH113 - unlike pathlib, it never raises
+    saved = decode(read_bytes(Path(receipt)), receipt, legacy=True).lstrip() if is_file else ""
+    found = (_HEAD_IN_JSON if saved.startswith("{") else _HEAD_IN_TEXT).search(saved)
     if not found:
         raise InputError(
             f"{quote(os.fspath(receipt))} is not a receipt",
             advice="Give its head (sha256:…), a saved receipt, or a decision.json.",
         )
-    return found[1]
+    return found[1].casefold()
 
 
 def _receipt_problems(ledger: Ledger, heads: list[str]) -> Iterator[str]:

@@ -1,6 +1,7 @@
 """Is a report unchanged, is its signer trusted, and does its evidence support it?"""
 
 import os
+import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -21,6 +22,7 @@ PathLike = str | os.PathLike[str]
 _NO_ATTESTATION = SignatureCheck(
     problems=(f"There is no {ATTESTATION} beside it: it is a draft, or that file was removed.",)
 )
+_ENVELOPE = re.compile(rb'\s*\{\s*"(?:payload|payloadType|signatures)"')
 _LISTED = "as listed in the signed attestation"
 
 
@@ -79,7 +81,7 @@ def _verify_file(path: Path, trust: Trust) -> Verification:
     data = read_bytes(path)
     if own := _own_signature(path.name, data, trust):
         return _verdict([own], [FileCheck(name=path.name, unchanged=own.unchanged, detail=_state(own))])
-    if path.name == ATTESTATION or b'"payload' in data[:200]:
+    if path.name == ATTESTATION or _ENVELOPE.match(data):
         attestation = verify_attestation(data, trust)
         envelope, beside = attestation.check, {name: path.with_name(name) for name in attestation.subjects}
         files = [FileCheck(name=path.name, unchanged=envelope.unchanged, detail=_state(envelope))]

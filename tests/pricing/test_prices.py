@@ -149,3 +149,10 @@ def test_a_bad_sheet_is_refused(tmp_path, text, words):
     (tmp_path / "prices.yaml").write_text(text)
     with pytest.raises(InputError, match=f"prices.yaml.*{words}"):
         load_prices(tmp_path / "prices.yaml")
+
+
+def test_a_tier_written_with_a_thousands_point_is_not_read_as_two_hundred(tmp_path):
+    sheet = b"{currency: EUR, input: 1, output: 2, tiers: [{above: 200.000, input: 3, output: 4}]}"
+    (tmp_path / "prices.yaml").write_bytes(sheet)
+    with pytest.raises(InputError, match=r"tiers\[0\]\.above: 200\.000 may be"):
+        load_prices(tmp_path / "prices.yaml")

@@ -10,7 +10,7 @@ from procure.files.home import home
 from tests.fuzz.mutations import TEXTS, mutated
 from tests.running.damage import cases
 from tests.support.provider_server import Response
-from tests.support.replies import KEY, PRICES, REPLIES, run
+from tests.support.replies import KEY, PRICES, REPLIES, run, solve
 
 TASKS = [f"t{number:03}" for number in range(20)]
 DETAILS = {
@@ -37,6 +37,14 @@ def damaged(provider, rng):
     value = "".join(letter for letter in rng.choice(VALUES) if letter.isprintable())
     headers = {rng.choice(HEADERS): value} if rng.random() < 0.3 else {}
     return Response(rng.choice((200, 400, 413, 429, 500, 599)) if fails else 200, body, headers)
+
+
+def test_a_key_that_the_server_repeats_is_kept_nowhere(server, suite):
+    masked = {"error": {"message": "The key sk-abcd****************wxyz may not do that."}}
+    server.script(Response(200, REPLIES["openai"](KEY), {"x-request-id": KEY}), Response(400, masked), then=solve)
+    result = run(suite, server)
+    assert KEY not in result.submission.model_dump_json()
+    assert procure.check(result.submission, suite=suite).claims[0].evidence == "buyer_run"
 
 
 @pytest.mark.parametrize("provider", REPLIES)

@@ -160,3 +160,23 @@ def test_from_the_command_line(suite_folder, cli, tmp_path):
     (tmp_path / "ours.py").write_text("def answer(question):\n    print('thinking')\n    return '7'\n")
     done = cli("run", suite_folder, "--model", "python/ours:answer", "-o", "out.json", "--json")
     assert (json.loads(done.stdout)["successes"], json.loads(done.stdout)["model"]) == (1, "ours:answer")
+
+
+@pytest.mark.parametrize("fault", [MemoryError(), RuntimeError("can't start new thread")])
+def test_running_out_of_room_stops_the_run_and_marks_no_task_wrong(suite, fault):
+    faults = [fault]
+
+    def agent(question):
+        if question.task_id == "t005" and faults:
+            raise faults.pop()
+        return plain(question)
+
+    with pytest.raises(RunStoppedError, match="lower --concurrency"):
+        run(suite, agent)
+    assert run(suite, agent).summary.score == 1
+
+
+def test_too_many_calls_are_refused_before_any_is_made(tmp_path):
+    suite = locked_suite(tmp_path / "s", {"protocol.repeats": 100, "protocol.attempts": 51})
+    with pytest.raises(procure.InputError, match="limit of 200,000 calls"):
+        run(suite, plain)

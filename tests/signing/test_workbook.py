@@ -1,7 +1,10 @@
 import base64
 import io
 import re
+import struct
 import subprocess
+import zipfile
+import zlib
 
 import openpyxl
 import pytest
@@ -143,6 +146,19 @@ def test_bytes_around_the_parts():
     for data in (plain_workbook() + signed("workbook"), signed("workbook") + b"\n", flipped(signed("workbook"), 18)):
         assert "does not account for" in problems(data)
     assert "not parts" in problems(with_part("hidden/", b"data"))
+
+
+def test_parts_cannot_be_swapped_by_a_second_name():
+    one, two = "xl/worksheets/sheet1.xml", "xl/worksheets/sheet2.xml"
+
+    def renamed(name):
+        entry = zipfile.ZipInfo(name)
+        if other := {one: two, two: one}.get(name):
+            entry.extra = struct.pack("<HHBI", 0x7075, 5 + len(other), 1, zlib.crc32(name.encode())) + other.encode()
+        return entry
+
+    data = zipped((renamed(name), part) for name, part in parts_of(signed("workbook")).items())
+    assert not verify("workbook", data).unchanged
 
 
 def test_a_stripped_signature():

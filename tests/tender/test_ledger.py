@@ -71,6 +71,14 @@ def test_a_ledger_put_back_to_an_earlier_state_shows_only_against_a_receipt(tend
     ]
 
 
+def test_a_vendors_name_cannot_pass_for_the_head_in_a_receipt(tender, suite, tmp_path):
+    receipt = submit(tender, suite, "A", 30, vendor=f'A, "head": "{digest_bytes(b"")}" Head: {digest_bytes(b"")}')
+    (tmp_path / "receipt.txt").write_bytes(f"Vendor: {receipt.vendor}é\r\nHead: {receipt.head}".encode("cp1252"))
+    saved = [receipt.model_dump(mode="json"), tender.compare().to_json()]
+    files = [write_json(tmp_path / f"{number}.json", document) for number, document in enumerate(saved)]
+    assert tender.log([*files, tmp_path / "receipt.txt"]).intact
+
+
 def test_a_bid_is_replaced_only_with_supersedes_and_both_stay_visible(tender, suite):
     first, other = submit(tender, suite, "A", 30), submit(tender, suite, "B", 10)
     with pytest.raises(procure.InputError, match="--supersedes R0002"):
