@@ -1,7 +1,5 @@
 """Limits on input. docs/limits.md lists them for users."""
 
-from procure.contract.errors import InputError
-
 MEBIBYTE = 2**20
 
 LARGEST_FILE = 512 * MEBIBYTE
@@ -9,18 +7,23 @@ LARGEST_YAML = 8 * MEBIBYTE
 DEEPEST_YAML = 100
 MOST_YAML_VALUES = 1_000_000
 """Counted with aliases expanded."""
-MOST_TABLE_CELLS = 10_000_000
-LARGEST_UNPACKED_WORKBOOK = 512 * MEBIBYTE
+LARGEST_TABLE = 256 * MEBIBYTE
+"""A CSV file, an unpacked workbook, or the text in a sheet's cells."""
+MOST_ROWS = 1_048_576
+MOST_TABLE_CELLS = 5_000_000
 MOST_WORKBOOK_ELEMENTS = 5_000_000
 MOST_COLUMNS = 2_000
 MOST_SCORES = 500_000
 """In one file, of any format."""
 MOST_TASKS = 250_000
-MOST_MARKS = 5_000_000
+MOST_MARKS = 2_000_000
 """In one file: its scores times the samples behind each."""
+MOST_TURNS = 20_000
+LONGEST_PROMPT = 20_000_000
+"""In an Inspect log, whose references let a small file spell out a huge prompt."""
 DEEPEST_JSON = 200
 """The parser's own."""
-MOST_JSON_VALUES = 25_000_000
+MOST_JSON_VALUES = 10_000_000
 """Counted as commas and opening brackets, before the file is parsed."""
 
 LARGEST_UNPACKED_EVIDENCE = 2048 * MEBIBYTE
@@ -35,7 +38,3 @@ DEEPEST_ARCHIVE = 3
 
 def size_text(size: int) -> str:
     return f"{size / MEBIBYTE:,.0f} MiB"
-
-
-def too_many_cells(file: object) -> InputError:
-    return InputError(f"has more than the limit of {MOST_TABLE_CELLS:,} cells", file=file, advice="Split it.")

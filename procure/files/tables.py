@@ -1,7 +1,6 @@
 """CSV, TSV and Excel sheets, as rows of text."""
 
 import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -11,12 +10,13 @@ from typing import NamedTuple
 
 from procure.contract.errors import InputError
 from procure.contract.wording import quote
-from procure.files.limits import LARGEST_FILE, MOST_COLUMNS, MOST_TABLE_CELLS, size_text, too_many_cells
+from procure.files.limits import LARGEST_TABLE, MOST_COLUMNS, MOST_ROWS, MOST_TABLE_CELLS, size_text
 from procure.files.text import decode
 
 FORMULA_ERROR = re.compile(r"#(?:N/A|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!)")
 _SEPARATORS = ",;\t|"
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\r?\n', re.I)
+_LINE = re.compile(r"[^\r\n]*+(?:\r\n?|\n)|.+")
 _ROWS_TO_SNIFF = 50
 
 
@@ -59,7 +59,7 @@ class Table:
             cause = f"has more than the limit of {MOST_COLUMNS:,} columns"
             raise InputError(cause, file=file, place=self.place(header), advice="Split it.")
         if len(header.cells) * len(self.rows) > MOST_TABLE_CELLS:
-            raise too_many_cells(file)
+            raise _too_many_cells(file)
 
     def overfull(self, row: Row, file: object) -> InputError:
         advice = "Give that column a heading, or put quotes round a cell that holds the separator."
@@ -75,9 +75,11 @@ def read_tables(data: bytes, file: object) -> list[Table]:
         from procure.files.workbooks import read_sheets
 
         return [Table(_filled(rows, file), sheet=name) for name, rows in read_sheets(data, file)]
+    if len(data) > LARGEST_TABLE:
+        raise InputError(f"is larger than the table limit of {size_text(LARGEST_TABLE)}", file=file, advice="Split it.")
     text = decode(data, file, legacy=True)
     if len(text) > MOST_TABLE_CELLS and max(map(text.count, _SEPARATORS)) > MOST_TABLE_CELLS:
-        raise too_many_cells(file)  # one long row would fill the memory before its cells could be counted
+        raise _too_many_cells(file)  # one long row would fill the memory before its cells could be counted
     announced = _SEPARATOR_LINE.match(text)
     body = text[announced.end() :] if announced else text
     separator = announced[1] if announced else max(_SEPARATORS, key=lambda candidate: _regularity(body, candidate))
@@ -85,8 +87,9 @@ def read_tables(data: bytes, file: object) -> list[Table]:
 
 
 def _reader(text: str, separator: str, *, strict: bool) -> Iterator[list[str]]:
-    csv.field_size_limit(max(csv.field_size_limit(), LARGEST_FILE))
-    return csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=strict, skipinitialspace=True)
+    csv.field_size_limit(max(csv.field_size_limit(), LARGEST_TABLE))
+    lines = (line[0] for line in _LINE.finditer(text))  # StringIO would hold a copy, at four bytes a character
+    return csv.reader(lines, delimiter=separator, strict=strict, skipinitialspace=True)
 
 
 def _regularity(text: str, separator: str) -> tuple[int, int]:
@@ -113,16 +116,22 @@ def _filled(records: Iterable[list[str]], file: object) -> list[Row]:
     rows = []
     seen = length = 0
     for number, cells in enumerate(records, 1):
-        seen += len(cells) or 1
+        if number > MOST_ROWS:
+            raise InputError(f"has more than the limit of {MOST_ROWS:,} rows", file=file, advice="Split it.")
+        seen += len(cells)
         if seen > MOST_TABLE_CELLS:
-            raise too_many_cells(file)
+            raise _too_many_cells(file)
         length += sum(map(len, cells))  # a workbook stores a text once, however many cells show it
-        if length > LARGEST_FILE:
+        if length > LARGEST_TABLE:
             raise InputError(
-                f"holds more text than the limit of {size_text(LARGEST_FILE)}", file=file, advice="Split it."
+                f"holds more text than the limit of {size_text(LARGEST_TABLE)}", file=file, advice="Split it."
             )
         while cells and not cells[-1].strip():
             cells.pop()
         if cells:
             rows.append(Row(number, cells))
     return rows
+
+
+def _too_many_cells(file: object) -> InputError:
+    return InputError(f"has more than the limit of {MOST_TABLE_CELLS:,} cells", file=file, advice="Split it.")

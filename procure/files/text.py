@@ -2,10 +2,11 @@
 
 import codecs
 import stat
+from collections import deque
 from pathlib import Path
 
 from procure.contract.errors import InputError
-from procure.files.limits import LARGEST_FILE, size_text
+from procure.files.limits import LARGEST_FILE, MEBIBYTE, size_text
 
 # UTF-32 comes first: its little-endian mark starts with UTF-16's.
 _MARKS = (
@@ -62,9 +63,18 @@ def decode(data: bytes, file: object, *, legacy: bool = False) -> str:
 
 
 def as_utf8(data: bytes, file: object) -> bytes:
-    """What `decode` accepts, as UTF-8 with no byte-order mark. The commonest case takes no copy."""
-    is_plain = data.isascii() and b"\0" not in data and data[:100].strip()
-    return data if is_plain else decode(data, file).encode()
+    """What `decode` accepts, as UTF-8 with no byte-order mark. As text, one emoji makes a file four times its size."""
+    bare = data.removeprefix(codecs.BOM_UTF8)
+    return bare if bare[:100].strip() and b"\0" not in bare and _is_utf8(bare) else decode(data, file).encode()
+
+
+def _is_utf8(data: bytes) -> bool:
+    pieces = (data[start : start + MEBIBYTE] for start in range(0, len(data), MEBIBYTE))
+    try:
+        deque(codecs.iterdecode(pieces, "utf-8"), maxlen=0)
+    except UnicodeDecodeError:
+        return False
+    return True
 
 
 def _as_western(data: bytes) -> str | None:

@@ -15,7 +15,7 @@ from openpyxl.utils import column_index_from_string
 from openpyxl.utils.escape import unescape
 
 from procure.contract.errors import InputError
-from procure.files.limits import LARGEST_UNPACKED_WORKBOOK, MOST_WORKBOOK_ELEMENTS, size_text
+from procure.files.limits import LARGEST_TABLE, MOST_WORKBOOK_ELEMENTS, size_text
 
 _MERGED_DOWN = re.compile(rb'mergeCell ref="([A-Z]{1,3})(\d{1,7}):\1(\d{1,7})"')
 
@@ -40,9 +40,9 @@ def read_sheets(data: bytes, file: object) -> Iterator[tuple[str, Iterator[list[
 
 def _require_size(archive: zipfile.ZipFile, file: object) -> None:
     """Before any XML is parsed, which for too large a workbook would take minutes and gigabytes."""
-    if sum(member.file_size for member in archive.infolist()) > LARGEST_UNPACKED_WORKBOOK:
-        cause = f"unpacks to more than the limit of {size_text(LARGEST_UNPACKED_WORKBOOK)}"
-        raise InputError(cause, file=file, advice="Save the sheet as CSV.")
+    if sum(member.file_size for member in archive.infolist()) > LARGEST_TABLE:
+        cause = f"unpacks to more than the limit of {size_text(LARGEST_TABLE)}"
+        raise InputError(cause, file=file, advice="Save the sheet as CSV, or split it.")
     elements = 0
     for member in archive.infolist():
         if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
@@ -60,7 +60,7 @@ def _merges(sheet: Any, file: object) -> dict[int, dict[int, int]]:
     merges: dict[int, dict[int, int]] = {}
     try:
         with sheet._get_source() as source:
-            for letters, top, bottom in _MERGED_DOWN.findall(source.read(LARGEST_UNPACKED_WORKBOOK)):
+            for letters, top, bottom in _MERGED_DOWN.findall(source.read(LARGEST_TABLE)):
                 merges.setdefault(int(top), {})[column_index_from_string(letters.decode()) - 1] = int(bottom)
     except Exception as error:
         raise _damaged(file, error) from None

@@ -9,6 +9,7 @@ from procure.contract.form import FORMAT as FORM
 from procure.contract.values import as_json
 from procure.files.inputs import InputFile
 from procure.files.json_text import json_rows, opens_as_json, parse_json
+from procure.files.limits import LARGEST_YAML
 from procure.files.text import decode
 from procure.formats.base import Batch, Found, NotResultsError, ResultFile
 from procure.formats.registry import NAMES, format_of, load_reader
@@ -44,6 +45,9 @@ class Detected(NamedTuple):
             for number, found in enumerate(load_reader(self.reader)(self.content, source), 1):
                 source.limit_scores(number)
                 yield found
+        except InputError as error:
+            error.file = error.file or file.path
+            raise
         except (ValueError, TypeError, LookupError, AttributeError, ArithmeticError, RecursionError) as error:
             # The error's own text is left out, since it could quote a key from the file's config.
             cause = f"looks like the {self.format} format, but a value is not of the kind that belongs there"
@@ -70,7 +74,8 @@ def detect(file: InputFile, data: bytes) -> "Detected | Archive":
             )
     if name.endswith(_TABLES) or data.startswith(b"\xd0\xcf\x11\xe0"):
         return Detected("table", "table:read_table", None)
-    text = decode(data, file.path, legacy=not name.endswith(_JSON)).replace("\r\n", "\n").replace("\r", "\n")
+    may_be_yaml = len(data) <= LARGEST_YAML
+    text = re.sub(r"\r\n?", "\n", decode(data, file.path, legacy=not name.endswith(_JSON))) if may_be_yaml else ""
     if (card := _FRONT_MATTER.match(text)) and "model-index" in card[1]:
         return _yaml(file, f"\n{card[1]}".encode())
     if name.endswith(".md"):

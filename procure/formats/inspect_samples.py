@@ -6,9 +6,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from procure.contract.errors import InputError
 from procure.contract.sample import Message, Sample, SampleStatus, Usage
 from procure.files.archives import Archive
 from procure.files.json_text import parse_json
+from procure.files.limits import LONGEST_PROMPT, MOST_TURNS
 from procure.formats.base import Fields
 from procure.formats.chat import before_the_answer, content_text
 from procure.formats.credentials import error_text
@@ -24,9 +26,6 @@ _ATTACHMENT = re.compile(r"(?:attachment|tc)://(\w+)")
 _WHOLE_SAMPLE = re.compile(r"samples/.*_epoch_\d+\.json")
 _CHUNK = re.compile(r"(samples/.*_epoch_\d+)/(messages|events|attachments)/(\d+)\.json")
 _MOST_COMPARED = 64
-# References let a small file spell out a huge prompt.
-_MOST_TURNS = 20_000
-_LONGEST_PROMPT = 20_000_000
 
 
 class Call(NamedTuple):
@@ -186,8 +185,8 @@ def _pooled(ranges: Any, pool: list[Any]) -> list[Any]:
     turns: list[Any] = []
     for start, end in listed(ranges):
         turns += pool[start:end]
-        if len(turns) > _MOST_TURNS:
-            raise OverflowError
+        if len(turns) > MOST_TURNS:
+            raise _too_long(f"{MOST_TURNS:,} turns")
     return turns
 
 
@@ -196,9 +195,13 @@ def _resolved(turns: Any, sample: dict[str, Any]) -> tuple[Message, ...]:
     for turn in mappings(turns):
         resolved.append(Message(str(turn.get("role")), _attached(content_text(turn.get("content")), sample)))
         length += len(resolved[-1].content)
-        if length > _LONGEST_PROMPT:
-            raise OverflowError
+        if length > LONGEST_PROMPT:
+            raise _too_long(f"{LONGEST_PROMPT:,} characters")
     return tuple(resolved)
+
+
+def _too_long(limit: str) -> InputError:
+    return InputError(f"a sample's prompt is longer than the limit of {limit}", advice="Ask for a submission instead.")
 
 
 def _attached(content: str, sample: dict[str, Any]) -> str:

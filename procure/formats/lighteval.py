@@ -43,6 +43,7 @@ def read_results(document: dict[str, Any], file: ResultFile) -> Iterator[Found]:
     rows = {key: mapping(row) for key, row in mapping(document, "results").items()}
     keys = {key: _Key.of(key) for key in rows}
     scores = [(key, metric) for key, row in rows.items() for metric in row if _is_a_score(metric)]
+    file.limit_scores(len(scores))
     tasks = {(key, metric): _task(document, key, metric) for key, metric in scores if not keys[key].is_average}
     averages = {(keys[key], metric): key for key, metric in scores if keys[key].is_average}
     averaged: dict[tuple[str, str], list[Fields]] = {(key, metric): [] for (_, metric), key in averages.items()}

@@ -24,6 +24,7 @@ _TEMPERATURE = "generation.temperature"
 
 def read_results(document: dict[str, Any], file: ResultFile) -> Iterator[Found]:
     run = _Run(document, file)
+    file.limit_scores(sum(map(len, run.scores.values())))
     for task in run.scores:
         yield from run.group_claims(task) if run.children.get(task) else run.task_claims(task)
 

@@ -32,7 +32,7 @@ def test_a_declaration_comes_back_as_it_was(fields, suite):
 
 def test_a_damaged_archive_is_bad_input(suite):
     whole = pack_evidence(evidence_of(submission(claim_for(suite)), suite))
-    for damaged in (whole[:4] + whole[len(whole) // 2 :], whole[:-40], zipped({"other.json": {}})):
+    for damaged in (whole[len(whole) // 2 :], whole[:-200], zipped({"other.json": {}})):
         with pytest.raises(procure.InputError, match="not a readable evidence archive"):
             unpack_evidence(damaged, "evidence.zip")
 

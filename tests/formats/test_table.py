@@ -216,7 +216,7 @@ def test_keys_are_dropped_from_names_and_names_like_keys_are_kept(written, kept,
 
 
 def test_one_endless_row_is_refused(table):
-    assert "limit of 10,000,000 cells" in only_error(table("a," * 10_000_001))
+    assert "limit of 5,000,000 cells" in only_error(table("a," * 5_000_001))
 
 
 def test_a_comma_typed_in_a_workbook_is_never_taken_for_thousands(tmp_path):
