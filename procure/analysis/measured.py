@@ -10,7 +10,7 @@ from procure.analysis.frame import Frame
 from procure.analysis.intervals import Floats, effective_tasks, fewest_effective_tasks, wilson
 from procure.analysis.operations import operations_of
 from procure.analysis.spend import Spend, samples_in, spend_of
-from procure.checks.rounding import scales_of
+from procure.checks.rounding import in_share_units, scales_of
 from procure.contract.checked import CheckedClaim
 from procure.contract.decision import Interval, Operations
 
@@ -73,8 +73,7 @@ def headline_share(checked: CheckedClaim) -> float | None:
     elsewhere = any(
         f.code == "config_mismatch" and f.field in ("benchmark.name", "result.metric") for f in checked.findings
     )
-    scales = scales_of(result)
-    if result.score is None or not math.isfinite(result.score) or len(scales) != 1 or elsewhere:
+    if result.score is None or not math.isfinite(result.score) or not in_share_units(result) or elsewhere:
         return None
-    share = round(result.score / scales[0], 12)
+    share = round(result.score / scales_of(result)[0], 12)
     return share if 0 <= share <= 1 else None

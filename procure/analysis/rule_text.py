@@ -10,7 +10,7 @@ from procure.contract.wording import exact_money, exact_percent, points, some
 
 def cost_name(award: Award) -> str:
     """What the method means by cost."""
-    if award.method in ("lowest_price_acceptable", "price_quality"):
+    if award.prices_by_task:
         return "cost per task"
     return "cost per successful task" if award.failure_cost is None else "cost per task, with failures put right,"
 

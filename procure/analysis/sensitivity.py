@@ -132,7 +132,7 @@ def _price_statement(runner_up: Standing, break_even: BreakEven | None, contest:
         return f"{who} would not win at any price."
     if break_even.price_share < 1e-9:
         return f"{who} would win only if it were free."
-    per_task = contest.award.method in ("lowest_price_acceptable", "price_quality")
+    per_task = contest.award.prices_by_task
     price = money((break_even.cost_per_task if per_task else break_even.cost_per_success) or 0, contest.currency)
     cut = "under 0.1%" if break_even.price_share > 0.999 else percent(1 - break_even.price_share)
     return f"{who} would win below {price} per {'task' if per_task else 'successful task'}, a price cut of {cut}."

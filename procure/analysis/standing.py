@@ -29,7 +29,7 @@ class Standing:
 
     def deciding_cost(self, award: Award) -> float | None:
         """With a cost of failure every task ends up done, so a success costs the task and its repair."""
-        if award.method in ("lowest_price_acceptable", "price_quality") or self.cost_per_task is None:
+        if award.prices_by_task or self.cost_per_task is None:
             cost = self.cost_per_task
         elif award.failure_cost is None or self.score == 0:
             cost = self.cost_per_success

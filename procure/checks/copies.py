@@ -4,6 +4,7 @@ import re
 import string
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple
 
 from procure.checks.case import Case
@@ -31,16 +32,16 @@ def copied_outputs(cases: Sequence[Case], rule: CopyRule) -> Iterator[tuple[int,
     if len({author.vendor for author in authors.values()}) < 2:
         return
     outputs = {position: _telling_outputs(case, rule.min_length) for position, case in sampled.items()}
-    writers: dict[int, set[_Author]] = defaultdict(set)
-    for position, texts in outputs.items():
-        for text in texts:
-            writers[text].add(authors[position])
+    writers = _writers_of_shared(outputs, authors)
     shown = {
         author: sampled[position].filed.vendor or sampled[position].filed.source.path
         for position, author in authors.items()
     }
     for position, texts in outputs.items():
-        shared = Counter(writer for text in texts for writer in writers[text])
+        shared: Counter[_Author] = Counter()
+        # Many resellers of one model share every output, so each group of writers is counted once.
+        for group, times in Counter(writers[text] for text in texts if text in writers).items():
+            shared.update(dict.fromkeys(group, times))
         suspects = [
             (times, shown[other]) for other, times in shared.items() if _could_be_the_source(other, authors[position])
         ]
@@ -52,6 +53,17 @@ def copied_outputs(cases: Sequence[Case], rule: CopyRule) -> Iterator[tuple[int,
             )
             remedy = "Ask whether both offer the same model; if so, it should be stated as model.name or model.base."
             yield position, Concern("copied_outputs", "samples.output", message, remedy)
+
+
+def _writers_of_shared(outputs: dict[int, set[int]], authors: dict[int, _Author]) -> dict[int, frozenset[_Author]]:
+    """For the outputs that more than one claim has."""
+    claims_with = Counter(chain.from_iterable(outputs.values()))
+    writers: dict[int, set[_Author]] = defaultdict(set)
+    for position, texts in outputs.items():
+        for text in texts:
+            if claims_with[text] > 1:
+                writers[text].add(authors[position])
+    return {text: frozenset(group) for text, group in writers.items()}
 
 
 def _author(case: Case) -> _Author:

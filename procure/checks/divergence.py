@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from procure.checks.case import Case
 from procure.checks.names import metric_key, model_key, name_key, organisation_key
+from procure.checks.rounding import in_share_units
 from procure.contract.finding import Concern
 from procure.contract.policy import Rules
 from procure.contract.wording import percent, shorten, some
@@ -80,7 +81,7 @@ def _subject(case: Case) -> tuple[object, ...] | None:
         return None
     metric = metric_key(result.metric) if result.metric else "accuracy" if case.marks else None
     # A unit is part of the metric: perplexity per token is not perplexity per word.
-    scale = "share" if case.marks or result.unit in ("proportion", "percent") else (result.unit, result.bounds)
+    scale = "share" if case.marks or in_share_units(result) else (result.unit, result.bounds)
     return model_key(model.name)[0], name_key(name.rpartition("/")[2]), benchmark.subset, metric, scale
 
 

@@ -17,11 +17,15 @@ class Span(NamedTuple):
         return self.low <= other.high and other.low <= self.high
 
 
+def in_share_units(result: Result) -> bool:
+    return result.unit in ("proportion", "percent")
+
+
 def scales_of(result: Result) -> tuple[int, ...]:
     """What the score is out of. With no unit it may be either, and only what is wrong on both scales is wrong."""
     if result.unit is None:
         return (1, 100)
-    return (int(result.bounds[1]),) if result.bounds and result.unit in ("proportion", "percent") else ()
+    return (int(result.bounds[1]),) if result.bounds and in_share_units(result) else ()
 
 
 @lru_cache(maxsize=2**16)

@@ -119,6 +119,11 @@ class Award(Authored):
         """Those that people score."""
         return [name for name in self.weights if name not in ("quality", "price")]
 
+    @property
+    def prices_by_task(self) -> bool:
+        """Whether the method's cost is per task, rather than per successful task."""
+        return self.method in ("lowest_price_acceptable", "price_quality")
+
     @field_validator("exchange_rates", mode="before")
     @classmethod
     def _one_rate_each(cls, rates: Any) -> Any:

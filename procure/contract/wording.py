@@ -4,6 +4,7 @@ import difflib
 import json
 import re
 from collections.abc import Callable, Iterable, Sequence
+from datetime import datetime
 from decimal import Decimal
 from itertools import islice
 
@@ -87,6 +88,10 @@ def told_apart(first: float, second: float, show: Callable[[float, int], str]) -
     """Two different figures, with as many more digits as it takes for them to read differently."""
     more = next((more for more in range(10) if show(first, more) != show(second, more)), 0)
     return show(first, more), show(second, more)
+
+
+def to_the_minute(moment: datetime) -> str:
+    return f"{moment:%Y-%m-%d %H:%M}"
 
 
 def file_name(path: str) -> str:

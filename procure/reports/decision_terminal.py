@@ -55,7 +55,7 @@ def _bids(decision: Decision) -> RenderableType:
             view.score(overall := candidate.overall),
             view.interval(overall.interval),
             view.rank(overall) if ranked else "yes" if candidate.eligible else "no",
-            view.cost_per_success(overall) if ranked else view.amount(overall.cost_per_task, overall.currency),
+            view.headline_cost(overall, decision),
             view.evidence(overall),
             view.EVIDENCE[overall.cost_evidence],
         ]
@@ -97,7 +97,7 @@ def _left_out(candidate: Candidate) -> str:
 
 
 def _close_pairs(decision: Decision) -> list[str]:
-    close = [pair.statement for pair in decision.overall_pairs or decision.pairs if not pair.separated]
+    close = [pair.statement for pair in view.final_pairs(decision) if not pair.separated]
     return (
         close
         if len(close) <= _MOST_PAIRS

@@ -47,14 +47,24 @@ def amount(value: Decimal | None, currency: str | None) -> str:
     return "unknown" if value is None else money(value, currency)
 
 
-def cost_per_success(figures: Figures, understood: str | None = None) -> str:
+def currency_to_name(figures: Figures, understood: str | None) -> str | None:
     """`understood` is a currency that a heading already names."""
-    undefined = figures.cost_per_success is None and figures.cost_per_task is not None
-    return (
-        "undefined"
-        if undefined
-        else amount(figures.cost_per_success, None if figures.currency == understood else figures.currency)
-    )
+    return None if figures.currency == understood else figures.currency
+
+
+def cost_per_success(figures: Figures, understood: str | None = None) -> str:
+    if figures.cost_per_success is None and figures.cost_per_task is not None:
+        return "undefined"
+    return amount(figures.cost_per_success, currency_to_name(figures, understood))
+
+
+def headline_cost(figures: Figures, decision: Decision) -> str:
+    """For the one cost column of a table of bids: per success or, where quality is not ranked, per task."""
+    return cost_per_success(figures) if ranks_quality(decision) else amount(figures.cost_per_task, figures.currency)
+
+
+def award_points(number: float) -> str:
+    return f"{number:.2f}"
 
 
 def cost_interval(figures: Figures) -> str:
@@ -102,13 +112,18 @@ def results(decision: Decision) -> Iterator[tuple[Candidate, str, SuiteResult]]:
     return ((bid, name, result) for bid in decision.candidates for name, result in bid.suites.items())
 
 
+def final_pairs(decision: Decision) -> tuple[Pair, ...]:
+    """On the score that decides: the suites combined, or the only one."""
+    return decision.overall_pairs or decision.pairs
+
+
 def ranks_quality(decision: Decision) -> bool:
     return decision.award.method != "lowest_price_acceptable"
 
 
 def cautions(decision: Decision) -> tuple[str, ...]:
     """For a document, whose reader never saw the notices that the command printed."""
-    return (*decision.recommendation.caveats, *decision.notices)
+    return (*decision.recommendation.caveats, *(shorten(notice, 600) for notice in decision.notices))
 
 
 def signals(result: SuiteResult) -> list[tuple[str, str]]:

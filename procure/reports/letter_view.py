@@ -122,13 +122,13 @@ def _has_the_best_score(winner: Candidate, decision: Decision) -> bool:
 
 def _result(bid: Candidate, decision: Decision) -> Facts:
     overall = bid.overall
-    per_task = decision.award.method in ("lowest_price_acceptable", "price_quality")
+    per_task = decision.award.prices_by_task
     price = (
         f"{view.amount(overall.cost_per_task, overall.currency)} per task"
         if per_task
         else f"{view.cost_per_success(overall)} per successful task"
     )
-    points = [("Points", f"{bid.points.total:.2f} out of 100")] if bid.points else []
+    points = [("Points", f"{view.award_points(bid.points.total)} out of 100")] if bid.points else []
     score = view.score(overall) + ("" if overall.score is None else " of tasks passed")
     return [("Overall score", score), ("Price", "Not known" if overall.cost_per_task is None else price), *points]
 
@@ -136,7 +136,8 @@ def _result(bid: Candidate, decision: Decision) -> Facts:
 def _own_bid(bid: Candidate, decision: Decision, winner: Candidate | None, scrub: _Scrubber) -> OwnBid:
     facts = _result(bid, decision)
     if bid.points:
-        facts.append(("Made up of", ", ".join(f"{name} {points:.2f}" for name, points in bid.points.parts.items())))
+        parts = (f"{name} {view.award_points(points)}" for name, points in bid.points.parts.items())
+        facts.append(("Made up of", ", ".join(parts)))
     facts += [("Condition", gate.detail) for gate in bid.gates]
     facts += [
         (f"Slices of {name}", ", ".join(f"{part.name} {percent(part.score, 0)}" for part in result.slices))

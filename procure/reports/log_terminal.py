@@ -6,7 +6,7 @@ from rich.console import Group, RenderableType
 from rich.text import Text
 
 from procure.contract.tender import TenderLog
-from procure.contract.wording import count, shorten
+from procure.contract.wording import count, shorten, to_the_minute
 from procure.reports.terminal import BAD, CAUTION, GOOD, QUIET, labelled, line
 
 
@@ -22,7 +22,7 @@ def log_screen(log: TenderLog) -> Iterator[RenderableType]:
         said = f"{shorten(event.vendor, 200)}: {event.summary}" if event.vendor else event.summary
         rows.append(
             (
-                line(f"{event.id} {event.time:%Y-%m-%d %H:%M}"),
+                line(f"{event.id} {to_the_minute(event.time)}"),
                 Group(line(said), *(line(flag, CAUTION) for flag in event.flags)),
             )
         )

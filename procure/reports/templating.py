@@ -8,8 +8,9 @@ from jinja2 import FileSystemLoader, StrictUndefined, TemplateError
 from jinja2.sandbox import ImmutableSandboxedEnvironment
 from markupsafe import Markup
 
+from procure.contract.digests import short
 from procure.contract.errors import InputError
-from procure.contract.wording import suggest
+from procure.contract.wording import suggest, to_the_minute
 from procure.files.bundled import bundled
 from procure.reports.text import printable
 
@@ -34,6 +35,7 @@ def render(
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.filters |= {"short_digest": short, "to_the_minute": to_the_minute}
     try:
         return environment.get_template(name).render(context)
     except (TemplateError, TypeError, ValueError, ArithmeticError) as error:

@@ -6,6 +6,7 @@ from rich.console import RenderableType
 from rich.text import Text
 
 from procure.contract.verification import Verification
+from procure.contract.wording import to_the_minute
 from procure.reports.terminal import BAD, CAUTION, GOOD, QUIET, indented, labelled, line
 
 _DERIVATION = {
@@ -26,7 +27,7 @@ def verification_screen(found: Verification) -> Iterator[RenderableType]:
     ]
     if found.signed_at:
         proof = "proven by a timestamp" if found.time_proven else "unproven: the signer's own clock"
-        rows.append((line("Signed at"), line(f"{found.signed_at:%Y-%m-%d %H:%M} UTC ({proof})")))
+        rows.append((line("Signed at"), line(f"{to_the_minute(found.signed_at)} UTC ({proof})")))
     yield indented(labelled(rows))
     yield Text()
     yield indented(

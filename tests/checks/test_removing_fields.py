@@ -219,3 +219,15 @@ def test_a_policy_that_requires_what_shows_a_fault_closes_that_way_out(suite, po
 def test_on_a_suite_a_score_without_its_unit_must_fit_one_of_the_two_scales(suite, policies, score, comparable):
     claim = claim_for(suite, {"result.score": score, "result.unit": REMOVE, "samples": REMOVE})
     assert check(claim, FAULTS["out of range"], policies["minimal"], suite, suite).comparable is comparable
+
+
+@pytest.mark.parametrize(("policy", "blocked_by"), [("standard", set()), ("strict", {"suite_not_checked"})])
+def test_a_suite_that_is_found_by_its_digest_is_lost_with_it_and_the_verdict_says_so(
+    tmp_path, monkeypatch, policy, blocked_by
+):
+    monkeypatch.chdir(tmp_path)
+    suite, fault = locked_suite(tmp_path / "suites/sums"), FAULTS["temperature"]
+    claim = faulty(suite, fault)
+    assert blocking(check(claim, fault, policy, None, suite)) == {"config_mismatch"}
+    checked = check(without(claim, ["benchmark.suite_digest"]), fault, policy, None, suite)
+    assert (blocking(checked), [finding.code for finding in checked.findings]) == (blocked_by, ["suite_not_checked"])

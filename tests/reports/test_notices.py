@@ -1,23 +1,20 @@
-import io
-
 import openpyxl
 
 import procure
-from procure.contract.cover import Cover
-from procure.reports.paper.page import render_page
-from procure.reports.workbook.book import render_workbook
 from tests.support.bidding import bid
 from tests.support.builders import AS_OF, write_json
+from tests.support.reporting import draft, pdf_pages
 
 
 def test_a_file_that_was_passed_over_is_named_in_the_decision_on_page_one_and_in_the_summary(suite, tmp_path):
-    write_json(tmp_path / "a.json", bid(suite, "A", 30))
-    (tmp_path / "bid-b.docx").write_text("Our offer.", encoding="utf-8")
-    decision = procure.compare(tmp_path, suite=suite, declare={"vendor": "C", "model.base": "x"}, as_of=AS_OF)
-    passed_over, unused = decision.notices
-    assert ("bid-b.docx" in passed_over, "no claim is from C" in unused) == (True, True)
+    bids, out, declare = tmp_path / "bids", tmp_path / "out", {"vendor": "C", "model.base": "x"}
+    bids.mkdir()
+    write_json(bids / "a.json", bid(suite, "A", 30))
+    (bids / "offer.docx").write_text("Our offer.", encoding="utf-8")
+    passed_over, unused = notices = procure.compare(bids, suite=suite, declare=declare, as_of=AS_OF).notices
+    assert ("offer.docx" in passed_over, "no claim is from C" in unused) == (True, True)
 
-    cover = Cover(title="A test")
-    assert passed_over in render_page(decision, cover, None, page_one_only=True)
-    summary = openpyxl.load_workbook(io.BytesIO(render_workbook(decision, cover)))["Summary"]
+    assert draft(out, suite, bids, declare=declare).decision.notices == notices
+    assert "offer.docx" in pdf_pages(out / "decision.pdf")[0]
+    summary = openpyxl.load_workbook(out / "decision.xlsx")["Summary"]
     assert ("Bear in mind", passed_over) in [row[:2] for row in summary.iter_rows(values_only=True)]

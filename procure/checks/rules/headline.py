@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from procure.checks.case import Case
 from procure.checks.names import is_a_share, metric_key
-from procure.checks.rounding import Span, as_written, scales_of, stands_for
+from procure.checks.rounding import Span, as_written, in_share_units, scales_of, stands_for
 from procure.checks.tally import Attempts, Tally
 from procure.contract.claim import Result
 from procure.contract.finding import Concern
@@ -22,6 +22,8 @@ _NO_SCORE = Concern(
 )
 
 
+_BUYER_COUNTS = "None needed: the buyer's score counts."
+_ONE_RUN = "Ask the vendor for the score and samples of one and the same run."
 _NO_MEAN = re.compile(r"f1|bleu|rouge|precision|recall|auc|mcc|macro|balanced|weighted|error_rate|(?<![a-z])[wc]er\b")
 
 
@@ -48,7 +50,7 @@ def score_is_possible(case: Case) -> Iterator[Concern]:
         message = f"The score {as_written(result)} lies outside its range of {bounds[0]:g} to {bounds[1]:g}."
         remedy = "Ask the vendor whether the unit is right: a proportion runs to 1, a percent to 100."
         yield Concern("impossible_score", "result.score", message, remedy, "blocking" if is_share else None)
-    elif result.n and is_share and result.unit in ("proportion", "percent") and _passes_or_fails(case):
+    elif result.n and is_share and in_share_units(result) and _passes_or_fails(case):
         yield from _fits_its_n(
             result, result.score, result.n, case.claim.protocol.repeats or (case.tally and case.tally.repeats) or 1
         )
@@ -59,7 +61,7 @@ def agrees_with_its_pass_marks(case: Case) -> Iterator[Concern]:
     assert tally is not None
     if result.score is None or not math.isfinite(result.score):
         return
-    grades = [sample.score for sample in case.samples if sample.success is None and sample.score is not None]
+    grades = [sample.score or 0 for sample in case.samples if _is_graded(sample)]
     if (case.suite is None and not _is_a_mean(case)) or not (
         grades or any(s.success is not None for s in case.samples)
     ):
@@ -83,13 +85,9 @@ def agrees_with_its_pass_marks(case: Case) -> Iterator[Concern]:
     if len(answered) < len(case.samples) and any(reading.overlaps(Span(share, share)) for reading in readings):
         message += " It leaves out the tasks that gave no answer, which count as failures."
         if case.filed.from_harness and case.rescored:
-            yield Concern(
-                "score_mismatch", "result.score", message, "None needed: the buyer's score counts.", "warning"
-            )
+            yield Concern("score_mismatch", "result.score", message, _BUYER_COUNTS, "warning")
             return
-    yield Concern(
-        "score_mismatch", "result.score", message, "Ask the vendor for the score and samples of one and the same run."
-    )
+    yield Concern("score_mismatch", "result.score", message, _ONE_RUN)
 
 
 def agrees_with_the_buyer(case: Case) -> Iterator[Concern]:
@@ -113,12 +111,10 @@ def agrees_with_the_buyer(case: Case) -> Iterator[Concern]:
             )
             yield Concern("score_mismatch", "result.score", message, remedy)
         else:
-            yield Concern(
-                "score_mismatch", "result.score", message, "None needed: the buyer's score counts.", "warning"
-            )
+            yield Concern("score_mismatch", "result.score", message, _BUYER_COUNTS, "warning")
     elif disputed:
         message = f"{counted.capitalize()}.{where}"
-        yield Concern("score_mismatch", "samples.success", message, "None needed: the buyer's score counts.", "warning")
+        yield Concern("score_mismatch", "samples.success", message, _BUYER_COUNTS, "warning")
 
 
 def _is_rounding(result: Result, share: float) -> bool:
@@ -159,12 +155,7 @@ def _agrees_with_its_grades(case: Case, score: float) -> Iterator[Concern]:
     mean = math.fsum(known) / len(known)
     if not any(math.isclose(score, mean * scale, rel_tol=5e-3, abs_tol=5e-3 * scale) for scale in (1, 100)):
         message = f"The headline is {as_written(case.claim.result)}, but the mean of the samples' marks is {mean:.6g}."
-        yield Concern(
-            "score_mismatch",
-            "result.score",
-            message,
-            "Ask the vendor for the score and samples of one and the same run.",
-        )
+        yield Concern("score_mismatch", "result.score", message, _ONE_RUN)
 
 
 def _marked_share(tally: Tally, samples: tuple[Sample, ...], n: int | None) -> Span:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from procure.checks.case import Case
 from procure.checks.disclosure import scores_by_likelihood
 from procure.checks.names import is_pass_rate, tries_implied
+from procure.checks.rounding import scales_of
 from procure.checks.settings import Setting, compare_settings
 from procure.contract.digests import short
 from procure.contract.finding import Concern
@@ -86,7 +87,7 @@ def measures_the_pass_rate(case: Case) -> Iterator[Concern]:
         yield Concern("config_mismatch", "result.metric", message, _RUN_AGAIN)
     elif result.score is None:
         return
-    elif result.unit not in (None, "proportion", "percent"):
+    elif not scales_of(result):
         message = f"The score is in {quote(result.unit)}, but the suite measures the share of tasks passed."
         yield Concern(
             "config_mismatch",

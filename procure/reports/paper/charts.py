@@ -16,6 +16,7 @@ from procure.reports.text import fitted
 _BIDS_PER_CHART = 24
 _SLICES_PER_CHART = 5
 _MOST_SLICES = 30
+_LEGEND: list[tuple[Mark, str]] = [("star", "recommended"), ("solid", "eligible"), ("hollow", "not eligible")]
 _DISCLOSED: dict[str, Mark] = {"stated": "solid", "declared": "half", "missing": "cross", "not_applicable": "dash"}
 
 
@@ -54,7 +55,7 @@ def score_charts(decision: Decision) -> Iterator[Markup]:
                 drawing.line(x(end), y - 4, x(end), y + 4, INK, 1.2)
             drawing.mark(x(bid.overall.score or 0), y, _mark(bid, decision), 3.4)
             drawing.text(WIDTH, y, f"{view.score(bid.overall)} [{notes[bid.label]}]", "end")
-        drawing.legend(bottom + 35, [("star", "recommended"), ("solid", "eligible"), ("hollow", "not eligible")], 194)
+        drawing.legend(bottom + 35, _LEGEND, 194)
         yield drawing.svg()
 
 
@@ -91,7 +92,7 @@ def frontier_chart(decision: Decision) -> Markup | None:
         drawing.line(x1, y1, x2, y1, INK, 1, dashed=True)
         drawing.line(x2, y1, x2, y2, INK, 1, dashed=True)
     _plot_bids(drawing, decision, bids, places, y)
-    drawing.legend(290, [("star", "recommended"), ("solid", "eligible"), ("hollow", "not eligible")], 54)
+    drawing.legend(290, _LEGEND, 54)
     drawing.text(WIDTH - 10, 290, "Dashed: the frontier. Up and left is better.", "end", size=9.5, colour=SOFT)
     return drawing.svg()
 

@@ -38,7 +38,7 @@ def render_page(
     decision: Decision, cover: Cover, templates: Path | None, room: Room = ROOMS[0], *, page_one_only: bool = False
 ) -> str:
     comparable, left_out, caveats = view.comparable(decision), view.non_comparable(decision), view.cautions(decision)
-    pairs = decision.overall_pairs or decision.pairs
+    pairs = view.final_pairs(decision)
     return render_html(
         "decision.html.j2",
         templates,

@@ -5,6 +5,7 @@ from openpyxl.chart.data_source import AxDataSource, StrRef
 
 from procure.contract.cover import Cover
 from procure.contract.decision import Decision
+from procure.contract.wording import to_the_minute
 from procure.reports import decision_view as view
 from procure.reports.text import fitted
 from procure.reports.workbook.columns import BID, INTERVAL, NO_RANGE, RANKS
@@ -34,7 +35,7 @@ def fill_summary(sheet: Sheet, decision: Decision, cover: Cover) -> None:
     sheet.cells.sheet_view.showGridLines = False
     sheet.title(cover.title, 15)
     sheet.cells.freeze_panes = f"A{sheet.row}"
-    signed = cover.seal and f"{cover.seal.signer}, {cover.seal.signed_at:%Y-%m-%d %H:%M} UTC"
+    signed = cover.seal and f"{cover.seal.signer}, {to_the_minute(cover.seal.signed_at)} UTC"
     facts = [
         ("Buyer", cover.buyer),
         ("Scope", view.scope(decision)),

@@ -45,7 +45,7 @@ def fill_what_if(sheet: Sheet, decision: Decision) -> None:
         for name in model.editable:
             sheet.cells[f"{model.letter[name]}{row}"].fill = EDITABLE
     if decision.award.method == "best_then_cheapest":
-        apart = {frozenset((p.a, p.b)) for p in decision.overall_pairs or decision.pairs if p.p_value < LEVEL}
+        apart = {frozenset((p.a, p.b)) for p in view.final_pairs(decision) if p.p_value < LEVEL}
         matrix = ((a.label, *(int(frozenset((a.label, b.label)) in apart) for b in bids)) for a in bids)
         sheet.table(
             [Column("Separated, by the uncorrected test", 30), *(Column(bid.label, 13) for bid in bids)], matrix
@@ -72,7 +72,7 @@ def _write_inputs(sheet: Sheet, decision: Decision) -> dict[str, str]:
             for n, (name, weight) in enumerate(award.weights.items())
         },
     }
-    if award.method in ("best_then_cheapest", "cost_per_success"):
+    if not award.prices_by_task:
         inputs["failure_cost"] = ("Cost of putting a failure right", award.failure_cost, MONEY)
     if award.method == "best_then_cheapest":
         inputs["margin"] = ("Margin", award.margin, PERCENT)
@@ -159,9 +159,9 @@ class _Model:
         }
 
     def _rule(self) -> dict[str, tuple[Column, str | Sequence[object]]]:
-        method = self._decision.award.method
+        method, by_success = self._decision.award.method, not self._decision.award.prices_by_task
         with_repairs = "IF(ISNUMBER({failure_cost}),{per_task}+(1-{score})*{failure_cost},{per_success})"
-        cost = with_repairs if method in ("best_then_cheapest", "cost_per_success") else "{per_task}"
+        cost = with_repairs if by_success else "{per_task}"
         columns = {"cost": ("Deciding cost", f"IF(AND({{eligible}}=1,ISNUMBER({{per_task}})),ROUND({cost},14),{_OUT})")}
         if method == "best_then_cheapest":
             columns |= _best_then_cheapest()
@@ -169,7 +169,7 @@ class _Model:
             columns |= self._price_quality()
         else:
             columns["key"] = ("Sort key", "{cost}")
-        then_by = "-{score}" if method in ("best_then_cheapest", "cost_per_success") else "0"
+        then_by = "-{score}" if by_success else "0"
         columns["second"] = ("Then by", f"IF({{key}}=MIN({{all_key}}),{then_by},{_OUT})")
         return {
             name: (Column(heading, 13, POINTS if name == "points" else None), formula)
