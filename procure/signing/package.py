@@ -12,7 +12,7 @@ from lxml import etree
 from procure.contract.errors import InputError
 from procure.contract.wording import some
 from procure.files.archives import Archive
-from procure.files.limits import LARGEST_UNPACKED_WORKBOOK, MEBIBYTE
+from procure.files.limits import MEBIBYTE
 
 Element = etree._Element
 
@@ -21,6 +21,7 @@ ROOT_RELATIONSHIPS = "_rels/.rels"
 TYPES = "http://schemas.openxmlformats.org/package/2006/content-types"
 RELATIONSHIPS = "http://schemas.openxmlformats.org/package/2006/relationships"
 _MOST_PARTS = 5000
+_LARGEST_UNPACKED = 512 * MEBIBYTE
 _LARGEST_PARSED_PART = 4 * MEBIBYTE
 _LOCAL_HEADER = struct.Struct("<8xH4xIIIHH")
 _END_RECORD = 22
@@ -39,7 +40,7 @@ class Package:
         self._zip = zipfile.ZipFile(io.BytesIO(data))
         self._entries = self._zip.infolist()
         unpacked = sum(entry.file_size for entry in self._entries)
-        if len(self._entries) > _MOST_PARTS or unpacked > LARGEST_UNPACKED_WORKBOOK:
+        if len(self._entries) > _MOST_PARTS or unpacked > _LARGEST_UNPACKED:
             raise InputError("the workbook is too large")
         self.names = self._archive.names
         self._defaults: dict[str, str] = {}
