@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from procure.catalog.locations import SUITE_FILE, TASK_FILE, require_vacant
 from procure.catalog.task_columns import Columns
@@ -13,6 +14,7 @@ from procure.contract.errors import InputError
 from procure.contract.paths import PathLike
 from procure.contract.suite import ScorerSpec, Task
 from procure.files.writing import write_file
+from procure.scoring.base import Scorer
 from procure.scoring.registry import JUDGE, build_scorer, newest_version
 
 MEASURES_TO_DO = "TODO: what a score on this suite tells you"
@@ -134,15 +136,21 @@ def _fitting_scorer(tasks: Sequence[Task]) -> str:
     units = {re.sub(r"[\W\d]|s$", "", str(task.target)).casefold() for task in tasks} - {""}
     for name in ("json_fields", "numeric") if len(units) < 2 else ("json_fields",):  # 5 days is not 5 years
         scorer = build_scorer(ScorerSpec(name=name), newest_version(name), tasks)
-        unreadable = 0
-        for task in tasks:
-            try:
-                scorer.check_target(task)
-            except ValueError:
-                unreadable += 1
-        if unreadable <= len(tasks) // 10 and not any(_looks_like_a_code(task.target) for task in tasks):
+        unreadable = [str(task.target) for task in tasks if not _can_mark(scorer, task)]
+        # Among numbers, `(12.25)` is one more, which as exact text would fail every right answer.
+        in_words = sum(any(map(str.isalpha, target)) for target in unreadable)
+        fits = in_words <= len(tasks) // 10 and len(unreadable) < len(tasks) / 2
+        if fits and not any(_looks_like_a_code(task.target) for task in tasks):
             return name
     return "multiple_choice" if _labels(tasks) else "exact"
+
+
+def _can_mark(scorer: Scorer[Any], task: Task) -> bool:
+    try:
+        scorer.check_target(task)
+    except ValueError:
+        return False
+    return True
 
 
 def _looks_like_a_code(target: object) -> bool:

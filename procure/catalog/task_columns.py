@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from procure.contract.errors import InputError
-from procure.contract.values import as_keyword, as_number
+from procure.contract.values import as_keyword
 from procure.contract.wording import closest, quote, some, suggest
 from procure.files.tables import FORMULA_ERROR
 
@@ -26,7 +26,9 @@ _COLUMN_NAMES = {
     "choices": "options",
     "metadata": "",
 }
-_WITH_COMMA = re.compile(r"[-−]?(?:\d+|\d{1,3}(?:\.\d{3})+)(?:,\d+)?")
+_GROUP_MARK = re.compile(r"[. \u00a0\u202f']")
+_WITH_COMMA = re.compile(rf"[-−]?(?:\d+|\d{{1,3}}(?:{_GROUP_MARK.pattern}\d{{3}})+)(?:,\d+)?")
+_DECIMAL_COMMA = re.compile(r"^[-−]?0,|,(?!\d{3}$)")
 _OPTION_COLUMN = re.compile(r"(?:(?:option|choice)[ _]?)?[a-j]", re.I)
 
 
@@ -83,9 +85,9 @@ def _looks_like_hidden(name: str) -> bool:
 def _with_decimal_points(targets: list[Any]) -> list[Any]:
     """A column in which some comma can only be a decimal one, as in `0,125`, has decimal commas throughout."""
     texts = [target for target in targets if isinstance(target, str)]
-    if not any(as_number(text) != text for text in texts) or not all(_WITH_COMMA.fullmatch(text) for text in texts):
+    if not any(map(_DECIMAL_COMMA.search, texts)) or not all(map(_WITH_COMMA.fullmatch, texts)):
         return targets
-    return [target.replace(".", "").replace(",", ".") if isinstance(target, str) else target for target in targets]
+    return [_GROUP_MARK.sub("", target).replace(",", ".") if isinstance(target, str) else target for target in targets]
 
 
 def _renamed(record: dict[str, Any], fields: dict[str, str], default_id: str, path: Path, place: str) -> dict[str, Any]:

@@ -5,7 +5,6 @@ import marshal
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -14,21 +13,16 @@ from procure.contract.errors import InputError
 from procure.contract.fields import nested
 from procure.contract.filed import FiledClaim
 from procure.contract.finding import Concern
-from procure.contract.validation import validate
 from procure.contract.wording import quote
 from procure.formats.assembly import claim_of, sections_in, with_values
 from procure.formats.base import Fields, Found, ResultFile, note
-from procure.formats.credentials import without_secrets
-from procure.formats.generation import settings_in
+from procure.formats.eee_extras import EXTRAS, place_of, with_extras
+from procure.formats.eee_settings import judge_fields, model_fields, set_up_fields
 from procure.formats.loose import finite, first, is_aggregate, listed, mapping, mappings, moment, text, whole, words
 
 if TYPE_CHECKING:
     from procure.formats.eee_samples import SampleRows
 
-EXTRAS = "procure"
-"""The key under which an export keeps, as JSON text, what the schema has no place for."""
-FILE_CONCERNS = ("source_note", "source_conflict", "incomplete_run")
-SECTIONS = ("model", "reporter", "benchmark", "harness", "prompt", "generation", "protocol", "scorer", "result")
 _LEADERBOARD_TABLE = re.compile(r"leaderboard|results|contents", re.I)
 
 
@@ -68,7 +62,7 @@ def read_record(record: dict[str, Any], file: ResultFile) -> Iterator[Found]:
         try:
             yield _filed(reader, index, parent, file, rows, concerns)
         except InputError as error:
-            place = ".".join(filter(None, (_place(index), error.place)))
+            place = ".".join(filter(None, (place_of(index), error.place)))
             yield file.error(error.cause, error.advice or "", place)
 
 
@@ -92,13 +86,13 @@ def _filed(
     filed = FiledClaim(
         claim=claim,
         source=file.source,
-        place=_place(index),
-        part_of=None if parent is None else _place(parent),
+        place=place_of(index),
+        part_of=None if parent is None else place_of(parent),
         from_harness=record.from_harness,
         concerns=concerns,
     )
     extras = mapping(result, "score_details", "details").get(EXTRAS)
-    return _with_extras(filed, json.loads(extras), index) if extras else filed
+    return with_extras(filed, json.loads(extras), index) if extras else filed
 
 
 class Record:
@@ -121,7 +115,7 @@ class Record:
             "relationship": source.get("evaluator_relationship"),
         }
         cover = {"reporter": reporter, "harness": {"name": harness, "version": library.get("version")}}
-        self._cover = _cover(_frozen(cover)) | sections_in({"model": _model(mapping(record, "model_info"))})
+        self._cover = _cover(_frozen(cover)) | sections_in({"model": model_fields(mapping(record, "model_info"))})
         self._date = moment(record.get("evaluation_timestamp"))
         origin = _Origin(collection, self.from_harness, "inspect" in str(harness).casefold())
         self._subjects = [_subject_of(result, record, origin) for result in self.results]
@@ -160,11 +154,6 @@ def _frozen(value: Any) -> bytes:
     return marshal.dumps(value, 2)
 
 
-@lru_cache(maxsize=4096)
-def _place(index: int) -> str:
-    return f"evaluation_results[{index}]"
-
-
 @lru_cache(maxsize=1024)
 def _cover(frozen: bytes) -> Fields:
     return sections_in(marshal.loads(frozen))
@@ -194,7 +183,7 @@ def _subject(frozen: bytes, origin: _Origin) -> _Subject:
         # Converters put either the dataset's size or the run's in samples_number. Only the ids tell which.
         "benchmark.size": size if size and 0 < ids < size else None,
         "scorer.method": "judge" if config.get("llm_scoring") else None,
-        "scorer.judge": _judge(mapping(config, "llm_scoring")),
+        "scorer.judge": judge_fields(mapping(config, "llm_scoring")),
         "result.metric": first(config.get("metric_name"), *described),
         "result.unit": config.get("metric_unit"),
         "result.n": ids or None,
@@ -224,7 +213,7 @@ def _names(written: str, dataset: str | None, result_id: str | None, origin: _Or
 @lru_cache(maxsize=1024)
 def _set_up_sections(frozen: bytes) -> tuple[Fields, dict[str, Fields]]:
     """The sections that a generation config fills, and the values that it adds to others."""
-    values = nested(_set_up(mapping(marshal.loads(frozen))))
+    values = nested(set_up_fields(mapping(marshal.loads(frozen))))
     sections = sections_in(values)
     shared: list[str] = [name for name in ("model", "benchmark") if name in sections]
     additions = {name: sections.pop(name).model_dump(exclude_none=True) for name in shared}
@@ -245,17 +234,6 @@ def _scored(unscored: Result, details: dict[str, Any]) -> Result:
     return result
 
 
-def _model(info: dict[str, Any]) -> Fields:
-    details = mapping(info, "additional_details")
-    return {
-        "name": first(info.get("id"), info.get("name")),
-        "version": first(details.get("sha"), details.get("model_sha"), details.get("revision")),
-        "provider": info.get("inference_platform"),
-        "quantization": details.get("precision"),
-        "scaffold": details.get("agent_scaffold"),
-    }
-
-
 def _helm_count(details: dict[str, Any]) -> int | None:
     """Records scraped from HELM keep its `# eval` column, as an object or as JSON text."""
     for key, cell in details.items():
@@ -271,76 +249,3 @@ def _false_bounds(result: Result) -> Concern | None:
         return None
     message = f"The record gives the range {quote(low)} to {quote(high)}, which its score is outside. It is not used."
     return note(message, "Ask for the metric's unit.", "result.maximum")
-
-
-def _judge(scoring: dict[str, Any]) -> Fields | None:
-    judges = [_model(mapping(judge, "model_info")) for judge in mappings(scoring.get("judges"))]
-    if not scoring:
-        return None
-    names, versions = ([judge[key] for judge in judges] for key in ("name", "version"))
-    return {
-        "model": ", ".join(map(str, names)) if all(names) else None,
-        "version": ", ".join(map(str, versions)) if all(versions) else None,
-        "prompt": scoring.get("input_prompt"),
-    }
-
-
-def _set_up(config: dict[str, Any]) -> Fields:
-    arguments, details = mapping(config, "generation_args"), mapping(config, "additional_details")
-    free = {key: _decoded(value) for key, value in (config | details).items() if key != "generation_args"}
-    subset = text(config.get("subset"))
-    # Free-form text may hold several values, or prose. Only what reads as one value is a setting.
-    fields = {path: value for path, value in settings_in(free).items() if _is_one_setting(path, value)}
-    fields |= settings_in(arguments)
-    fields |= {
-        "benchmark.subset": None if subset == "all" else subset,
-        "model.scaffold": text(free.get("agent_scaffold")),
-        "prompt.template": arguments.get("prompt_template"),
-        "prompt.few_shot": whole(first(*map(free.get, ("num_fewshot", "num_few_shot", "n_shot", "few_shot")))),
-        "protocol.tools": mapping(arguments, "agentic_eval_config").get("available_tools"),
-        "protocol.attempts": arguments.get("max_attempts"),
-        "protocol.plan": without_secrets(arguments.get("eval_plan")) or None,
-        "protocol.limits": without_secrets(arguments.get("eval_limits")) or None,
-    }
-    return {path: value for path, value in fields.items() if value is not None}
-
-
-def _decoded(value: Any) -> Any:
-    """From 0.2.1, details must be text, so converters write other values as JSON."""
-    try:
-        return json.loads(value) if isinstance(value, str) and value[:1] in '["' else value
-    except ValueError:
-        return value
-
-
-def _is_one_setting(path: str, value: Any) -> bool:
-    if path == "generation.stop":
-        return isinstance(value, list)
-    return isinstance(value, str) if path == "generation.reasoning_effort" else finite(value) is not None
-
-
-def _with_extras(filed: FiledClaim, extras: dict[str, Any], index: int) -> FiledClaim:
-    """Extras never change the score, so every reader of the record sees the same one."""
-    values = filed.claim.model_dump(mode="json", exclude={"samples"}, exclude_none=True)
-    for path, value in mapping(extras, "claim").items():
-        section, _, name = path.partition(".")
-        if name and section in SECTIONS and path != "result.score":
-            values.setdefault(section, {})[name] = value
-        elif not name and section not in (*SECTIONS, "samples"):
-            values[section] = value
-    claim = validate(Claim, values)
-    concerns = (
-        Concern(code, text(field), str(message), str(remedy), "warning" if mild and code == "incomplete_run" else None)
-        for code, field, message, remedy, mild in listed(extras.get("concerns"))
-        if code in FILE_CONCERNS
-    )
-    parent = whole(extras.get("part_of"))
-    return replace(
-        filed,
-        claim=claim.model_copy(update={"samples": filed.claim.samples or (() if extras.get("no_samples") else None)}),
-        vendor=text(extras.get("vendor")),
-        # An aggregate stands before its parts, so links cannot form a circle that hides every claim.
-        part_of=_place(parent) if parent is not None and parent < index else None,
-        from_harness=extras.get("from_harness") is True,
-        concerns=(*filed.concerns, *concerns),
-    )

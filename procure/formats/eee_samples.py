@@ -19,7 +19,7 @@ from procure.files.json_text import json_rows
 from procure.formats.base import ResultFile, note
 from procure.formats.chat import before_the_answer, messages_from, messages_in
 from procure.formats.credentials import error_text
-from procure.formats.eee import EXTRAS
+from procure.formats.eee_extras import EXTRAS
 from procure.formats.loose import finite, listed, mapping, mappings, text, whole, words
 from procure.formats.marks import marked, status_after, usage_from
 

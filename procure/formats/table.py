@@ -83,7 +83,8 @@ class _Sheet:
             yield self._table.overfull(row, self._file.source.path)
             return
         fields = self._row_fields(row, numbers)
-        if is_a_summary(str(fields.get(MODEL))):
+        label = fields.get(MODEL) or (fields.get(VENDOR) if MODEL in layout.fields else None)  # a firm may be Total
+        if is_a_summary(str(label)):
             return
         for column, kind in layout.scores.items():
             cell, place = cell_at(row, column), f"{self._table.place(row)}, column {self._columns[column]}"

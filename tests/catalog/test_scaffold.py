@@ -141,3 +141,13 @@ def test_tasks_have_a_limit(tmp_path, monkeypatch):
     monkeypatch.setattr("procure.catalog.task_files.MOST_TASKS", 1)
     with pytest.raises(procure.InputError, match="limit of 1 tasks"):
         tasks_from(tmp_path, CLEAN)
+
+
+def test_decimal_commas_with_spaces_between_thousands(tmp_path):
+    suite = tasks_from(tmp_path, "question;answer\nFee?;1\u00a0234,5\nTax?;30\n")
+    assert (suite.scorer.name, [task.target for task in suite.tasks]) == ("numeric", ["1234.5", "30"])
+
+
+def test_an_accountant_s_negative_does_not_make_numbers_into_text(tmp_path):
+    with pytest.raises(procure.InputError, match=r"cannot read the target \"\(12.25\)"):
+        tasks_from(tmp_path, "question,answer\nFee?,12\nTax?,30\nRefund?,(12.25)\n")

@@ -230,7 +230,7 @@ def test_pass_at_k_gives_nothing_for_part_marks():
 
 def test_scores_times_samples_has_a_limit():
     changes = {"results.scores": [inspect_score(1.0)] * 5001}
-    assert "5,000,000 marks" in only_error(inspect_log([inspect_sample(n) for n in range(500)], 1.0, changes))
+    assert "2,000,000 marks" in only_error(inspect_log([inspect_sample(n) for n in range(500)], 1.0, changes))
 
 
 def test_a_prompt_that_references_spell_out_has_a_limit():

@@ -229,3 +229,8 @@ def test_a_comma_typed_in_a_workbook_is_never_taken_for_thousands(tmp_path):
 
     assert [filed.claim.result.score for filed in claims_in(saved("75,5", "77,875", 1.125))] == [75.5, 77.875, 1.125]
     assert "decimal mark or with a thousands mark" in only_error(saved(75.5, "77,875", 1.125))
+
+
+def test_a_total_in_the_vendor_s_column_is_no_bid(table):
+    claims = claims_in(table("vendor,model,benchmark,score\nA,a,sums,0.5\nTotal,b,sums,0.6\nTotal,,,1.1\n"))
+    assert [filed.claim.result.score for filed in claims] == [0.5, 0.6]

@@ -18,7 +18,8 @@ from procure.contract.claim import Claim
 from procure.contract.filed import FiledClaim
 from procure.contract.sample import Sample
 from procure.contract.wording import count
-from procure.formats.eee import EXTRAS, FILE_CONCERNS, SECTIONS, Record
+from procure.formats.eee import Record
+from procure.formats.eee_extras import EXTRAS, FILE_CONCERNS, SECTIONS
 from procure.formats.eee_samples import sample_adapter, samples_of
 from procure.formats.exports.base import Written, path_part
 from procure.formats.loose import mapping, whole, words
