@@ -9,7 +9,7 @@ from decimal import ROUND_DOWN, Decimal
 from procure.contract.calls import Reply
 from procure.contract.prices import Prices
 from procure.contract.wording import count, quote
-from procure.pricing.rates import cost_of, why_unpriced
+from procure.pricing.rates import cost_of, exact_amounts, why_unpriced
 
 _SMALLEST_SHARE = Decimal("1e-12")
 
@@ -37,9 +37,11 @@ class Meter:
     def cost(self, reply: Reply) -> Decimal | None:
         return self._cost(reply, self._sheet_for(reply))
 
+    @exact_amounts()
     def cost_of_time(self, seconds: float) -> Decimal:
         return ((self.hourly or Decimal(0)) * round(seconds * 1000) / 3_600_000).quantize(_SMALLEST_SHARE)
 
+    @exact_amounts()
     def bill(self, replies: Sequence[Reply], seconds: float) -> Bill:
         if self._bid and self.hourly is not None:
             total = self.cost_of_time(seconds)

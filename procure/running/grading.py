@@ -14,7 +14,6 @@ from procure.contract.sample import Message
 from procure.contract.suite import Suite, Task
 from procure.contract.wording import count
 from procure.pricing.meter import Meter
-from procure.pricing.rates import exact_amounts
 from procure.pricing.sheets import PricesLike, load_prices
 from procure.providers.registry import APIS, system_for
 from procure.running.database import lock_on
@@ -132,7 +131,7 @@ async def open_grading(suite: Suite, judge: Target) -> AsyncIterator[Grading]:
     while True:
         with lock_on(path, patience=0) as had:
             if had:
-                with exact_amounts(), Journal(path) as journal:
+                with Journal(path) as journal:
                     yield Grading(suite, judge, journal)
                 return
         await asyncio.sleep(0.2)

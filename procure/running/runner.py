@@ -13,7 +13,6 @@ from procure.contract.filed import Verdict, judgement_key
 from procure.contract.run_output import RunResult, RunStoppedError, RunSummary
 from procure.files.limits import MEBIBYTE
 from procure.formats.credentials import claim_without_secrets
-from procure.pricing.rates import exact_amounts
 from procure.running.database import lock_on
 from procure.running.dispatch import INTERRUPTED, Dispatch, Progress, Stop, Work
 from procure.running.grading import keyed, open_grading
@@ -33,7 +32,7 @@ async def carry_out(plan: Plan, progress: Progress | None = None) -> RunResult:
     """A spent budget gives an incomplete result. Anything else that stops the run is raised, once it is recorded."""
     for target in filter(None, (plan.target, plan.judge)):
         target.system.prepare()
-    with exact_amounts(), History(history_file()) as history, ExitStack() as locks:
+    with History(history_file()) as history, ExitStack() as locks:
         setup, summary = _begin_or_continue(plan, history, locks)
         with Journal(journal_file(summary.id)) as journal:
             return await _Run(plan, history, journal, setup, summary).finish(progress)

@@ -9,7 +9,7 @@ from procure.contract.calls import Question, Reply, Settings
 from procure.contract.errors import InputError
 from procure.contract.sample import Usage
 from procure.pricing.meter import Meter
-from procure.pricing.rates import most_it_can_cost
+from procure.pricing.rates import exact_amounts, most_it_can_cost
 from procure.providers.system import System
 
 _TOKENS_ROUND_A_MESSAGE = 16
@@ -47,6 +47,7 @@ class Spending:
     def ceiling(self, question: Question) -> Decimal:
         return Decimal(0) if self._budget is None else (self._bound(question) or 0) + self._excess_cost
 
+    @exact_amounts()
     def fits(self, question: Question, clock: float) -> bool:
         left = self._left(clock + self._longest_call)
         if left is None:
@@ -69,6 +70,7 @@ class Spending:
         self.timeouts += timeouts
         self._written_off += timeouts * self.ceiling(question)
 
+    @exact_amounts()
     def charge(self, reply: Reply, question: Question | None) -> bool:
         """False if a budget can no longer be kept, since nothing says what the call may have cost."""
         self._longest_call = max(self._longest_call, (reply.latency_ms or 0) / 1000)

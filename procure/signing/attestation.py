@@ -115,7 +115,7 @@ def _verify(document: dict[str, Any], trust: Trust) -> Attestation:
     if len(document["signatures"]) > 1:
         return _rejected("The attestation has more than one signature, so one was added later.", signed=True)
     (entry,) = document["signatures"]
-    if (document.keys(), entry.keys()) != ({"payload", "payloadType", "signatures"}, {"keyid", "sig", "certificates"}):
+    if set(document) != {"payload", "payloadType", "signatures"} or set(entry) != {"keyid", "sig", "certificates"}:
         raise ValueError("unsigned content")
     carried = [x509.load_pem_x509_certificate(text.encode()) for text in entry["certificates"]]
     if entry["certificates"] != [pem(link) for link in carried]:

@@ -80,6 +80,7 @@ def test_every_verb_works_in_a_loop_and_in_threads_and_leaves_no_trace(server, s
         assert in_threads(steps(tmp_path / "threads", grader)) == [True] * 5
         assert in_a_loop(steps(tmp_path / "again", grader)) == [True] * 5
     assert global_state() == before
+    assert ("pyhanko" in before["logging"], "pyhanko" in str(before["warnings"])) == (False, False)
     assert capfd.readouterr() == ("", "")
 
 
@@ -142,8 +143,9 @@ def test_cancelling_one_of_several_runs_leaves_the_others_and_no_task(server, su
     assert [past.status for past in procure.history()] == ["complete", "interrupted"]
 
 
-def test_the_callers_decimal_precision_does_not_round_a_cost(server, suite):
+def test_the_callers_decimal_precision_holds_for_its_function_and_rounds_no_cost(server, suite):
     prices = PRICES | {"input": "3.1234567"}
     with decimal.localcontext(prec=3):
         summary = run(suite, server, prices=prices).summary
-    assert summary.cost == decimal.Decimal("0.00849876536")
+        own = procure.run(suite, lambda _: str(decimal.Decimal(1) / 3), task_ids=["t000"])
+    assert (summary.cost, own.claim.samples[0].output) == (decimal.Decimal("0.00849876536"), "0.333")
