@@ -9,6 +9,8 @@ from procure.contract.base import Authored, advised, refuse_unknown
 from procure.contract.fields import DOCUMENTS, claim_fields
 from procure.contract.values import StatedName, Text, as_json, as_keyword
 
+FORMAT = "procure.declaration/1"
+
 
 def _dotted(values: Any, prefix: str = "") -> Any:
     """Accepts `model: {version: x}` as well as `model.version: x`. A field left blank is not declared."""

@@ -1,8 +1,10 @@
-"""The layout of the Excel response form, shared by what writes it and what reads it."""
+"""The layout of the Excel response and request forms, shared by what writes them and what reads them."""
 
 FORMAT = "procure.form/1"
 FIELDS_SHEET = "procure-form"
 ANSWERS_SHEET = "Answers"
+REQUEST_SHEET = "procure-request"
+CLAIM_HEADING = "Claim"
 FIELD_HEADINGS = ("Field", "Your answer")
 NOTHING = "(none)"
 """A blank cell states nothing; this states that there was nothing."""
