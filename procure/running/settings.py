@@ -48,10 +48,11 @@ class SettingsInUse:
         if not journal.has_answers:
             return
         stored = journal.note(_NOTE)
-        positions = {name: stored.get(name, 0) for name in self._allowed} if isinstance(stored, dict) else None
-        if positions is None or any(n not in range(len(self._allowed[name])) for name, n in positions.items()):
-            raise damaged(journal.path)
-        self._positions = positions
+        positions = {name: stored.get(name, 0) if isinstance(stored, dict) else None for name in self._allowed}
+        for name, position in positions.items():
+            if not isinstance(position, int) or position not in range(len(self._allowed[name])):
+                raise damaged(journal.path)
+            self._positions[name] = position
 
     def store(self, journal: Journal) -> None:
         journal.set_note(_NOTE, self._positions)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from procure.contract.digests import digest_bytes
 from procure.contract.errors import InputError
+from procure.contract.paths import PathLike
 from procure.contract.signature import SignatureCheck
 from procure.contract.verification import Derivation, FileCheck, Verification
 from procure.contract.wording import some
@@ -18,7 +19,6 @@ from procure.signing.trust import Trust, load_trust
 from procure.signing.workbook import verify_workbook
 from procure.workflows.report_files import ATTESTATION, DECISION, EVIDENCE, REPORT_FILES
 
-PathLike = str | os.PathLike[str]
 _NO_ATTESTATION = SignatureCheck(
     problems=(f"There is no {ATTESTATION} beside it: it is a draft, or that file was removed.",)
 )

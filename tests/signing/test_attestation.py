@@ -119,11 +119,12 @@ def test_the_manual_s_recipe_works(tmp_path):
     recipe = manual.partition("```sh\n")[2].partition("```")[0]
     for name in ("jq", "openssl", "sha256sum"):
         program(name)
-    write_pem(tmp_path / "signer.pem", officer())
+    write_pem(tmp_path / "buyer.pem", officer())
+    (report := tmp_path / "received").mkdir()
 
     def follow(files):
         for name, data in (files | {"attestation.json": signed("attestation")}).items():
-            (tmp_path / name).write_bytes(data)
+            (report / name).write_bytes(data)
         return subprocess.run([program("sh"), "-ec", recipe], cwd=tmp_path, capture_output=True, text=True).stdout
 
     assert follow(FILES).splitlines() == ["Verified OK", "decision.json: OK", "decision.pdf: OK"]
