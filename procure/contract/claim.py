@@ -26,6 +26,7 @@ from procure.contract.values import (
     as_json,
     as_keyword,
     as_number,
+    is_no_name,
     is_placeholder,
     or_provider_default,
     stated,
@@ -252,7 +253,10 @@ class Scorer(Section):
             judge = {"model": "unknown" if judge is True else judge or None}
         if all(value is None or as_keyword(value) in _NO_JUDGE for value in judge.values()):
             return data | {"judge": None}
-        withheld = all(is_placeholder(value) for value in judge.values())
+        # A judge of whom nothing is known would be stored as `{}`, and read back as no judge at all.
+        withheld = all(is_no_name(judge.get(name)) for name in ("model", "version")) and is_placeholder(
+            judge.get("prompt")
+        )
         return data | ({"judge": None, "method": "judge"} if withheld else {"judge": judge})
 
 

@@ -49,6 +49,11 @@ def is_placeholder(value: object) -> bool:
     return value is None or value == -1
 
 
+def is_no_name(value: object) -> bool:
+    """A placeholder, or what people write only in place of a name: `none`, `TBD (soon)`."""
+    return is_placeholder(value) or (isinstance(value, str) and bool(_NO_NAME.fullmatch(value.strip())))
+
+
 def as_text(value: Any) -> Any:
     """A number or date where text belongs (`version: 1.10`) is the text it was written as."""
     if type(value) is not str and isinstance(value, int | float | Decimal | date) and not isinstance(value, bool):
@@ -106,7 +111,7 @@ def _stated_name(value: Any) -> Any:
 
 @lru_cache(maxsize=256)  # every sample repeats the served model's name
 def _name_in(text: str) -> str | None:
-    return None if is_placeholder(text) or _NO_NAME.fullmatch(text.strip()) else text.strip()
+    return None if is_no_name(text) else text.strip()
 
 
 def _stated_count(value: Any) -> Any:
