@@ -107,16 +107,13 @@ def record_verdicts(folder: Path) -> Receipt:
     """Copies in what `procure judge` has stored for the bids, since a tender's decision uses the ledger alone."""
     with writing(folder) as ledger:
         suites = rules_in_force(folder, ledger).suites
-        verdicts = {}
-        for bid in standing_bids(ledger):
-            for filed, _ in with_buyer_records(
-                pair_with_suites([replace(c, concerns=()) for c in claims_of(bid, ledger)], suites)
-            ):
-                if filed.judgements:
-                    verdicts[f"{bid.id} {filed.id}"] = {
-                        "judgements": dict(filed.judgements),
-                        "concerns": filed.concerns,
-                    }
+        bids = [(bid, replace(filed, concerns=())) for bid in standing_bids(ledger) for filed in claims_of(bid, ledger)]
+        judged = with_buyer_records(pair_with_suites((filed for _, filed in bids), suites))
+        verdicts = {
+            f"{bid.id} {filed.id}": {"judgements": dict(filed.judgements), "concerns": filed.concerns}
+            for (bid, _), (filed, _) in zip(bids, judged, strict=True)
+            if filed.judgements
+        }
         if not verdicts:
             raise InputError(
                 "no verdicts are stored for these bids", file=folder, advice="Run `procure judge` on their files first."
