@@ -12,7 +12,6 @@ if TYPE_CHECKING:
     from procure.catalog.scaffold import init_suite
     from procure.catalog.suites import load_suite, lock_suite, verify_suite
     from procure.contract.audit import Audit
-    from procure.contract.award import Award
     from procure.contract.calls import Answer, Question
     from procure.contract.checked import CheckedClaim, CheckReport
     from procure.contract.claim import Claim, Submission
@@ -21,7 +20,6 @@ if TYPE_CHECKING:
     from procure.contract.filed import Verdict
     from procure.contract.finding import Finding
     from procure.contract.policy import Policy
-    from procure.contract.prices import Prices
     from procure.contract.run_output import RunResult, RunStoppedError
     from procure.contract.sample import Usage
     from procure.contract.suite import Suite
@@ -48,7 +46,6 @@ _MODULES = {
     "catalog.scaffold": ("init_suite",),
     "catalog.suites": ("load_suite", "lock_suite", "verify_suite"),
     "contract.audit": ("Audit",),
-    "contract.award": ("Award",),
     "contract.calls": ("Question", "Answer"),
     "contract.checked": ("CheckReport", "CheckedClaim"),
     "contract.claim": ("Claim", "Submission"),
@@ -57,7 +54,6 @@ _MODULES = {
     "contract.filed": ("Verdict",),
     "contract.finding": ("Finding",),
     "contract.policy": ("Policy",),
-    "contract.prices": ("Prices",),
     "contract.run_output": ("RunResult", "RunStoppedError"),
     "contract.sample": ("Usage",),
     "contract.suite": ("Suite",),
@@ -81,7 +77,6 @@ _MODULES = {
 __all__ = [
     "Answer",
     "Audit",
-    "Award",
     "CheckReport",
     "CheckedClaim",
     "Claim",
@@ -90,7 +85,6 @@ __all__ = [
     "InputError",
     "LockError",
     "Policy",
-    "Prices",
     "ProcureError",
     "Question",
     "Receipt",

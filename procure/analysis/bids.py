@@ -9,7 +9,7 @@ from typing import get_args
 
 from procure.analysis.frame import Frame
 from procure.analysis.measured import Measured, headline_share, measure
-from procure.checks.names import model_key, organisation_key
+from procure.checks.names import model_key, name_key, organisation_key
 from procure.checks.tally import tasks_owed
 from procure.contract.award import CostEvidence
 from procure.contract.checked import CheckedClaim, EvidenceLevel
@@ -104,13 +104,30 @@ def _vendor(checked: CheckedClaim) -> str:
 
 
 def _by_vendor_and_model(claims: list[CheckedClaim]) -> Iterator[list[CheckedClaim]]:
-    """One model is one bid, unless the vendor names two snapshots or two precisions of it."""
+    """One model is one bid, unless the vendor names two snapshots, precisions or versions of it."""
     groups: dict[tuple[str, str], list[CheckedClaim]] = defaultdict(list)
     for checked in claims:
         groups[organisation_key(_vendor(checked)), model_key(checked.claim.model.name or "")[0]].append(checked)
     for group in groups.values():
         for same_snapshot in _split(group, lambda model: model_key(model.name or "")[1]):
-            yield from _split(same_snapshot, lambda model: model.quantization)
+            for alike in _split(same_snapshot, lambda model: model.quantization):
+                yield from _split(alike, _version) if _are_versions_side_by_side(alike) else [alike]
+
+
+def _version(model: Model) -> str | None:
+    """`model-a-2026-10-27` is `2026-10-27`."""
+    return name_key(model.version).removeprefix(name_key(model.name or "")) or None if model.version else None
+
+
+def _are_versions_side_by_side(claims: list[CheckedClaim]) -> bool:
+    """Two parties spell one version differently, so a buyer's run must still displace a vendor's claim.
+
+    In a tender, a vendor has one bid for a model.
+    """
+    origins = {(c.filed.buyer_run, c.claim.reporter.organization, c.claim.harness.name) for c in claims}
+    versions = {(c.suite and c.suite.name, _version(c.claim.model)) for c in claims}
+    several_on_a_suite = len(versions) > len({suite for suite, _ in versions})
+    return len(origins) == 1 and several_on_a_suite and all(c.filed.receipt_order is None for c in claims)
 
 
 def _split(claims: list[CheckedClaim], trait: Callable[[Model], str | None]) -> Iterable[list[CheckedClaim]]:
@@ -212,8 +229,13 @@ def _label(bids: list[Bid]) -> None:
     for bid in sorted(bids, key=lambda bid: (bid.vendor, bid.model or "")):
         label = shorten(bid.vendor, 200)
         if offers[organisation_key(bid.vendor)] > 1:
-            precision = next(iter(bid.results.values())).checked.claim.model.quantization
-            twin = any(other is not bid and (other.vendor, other.model) == (bid.vendor, bid.model) for other in bids)
-            label += f" ({shorten(bid.model or 'unnamed model', 200)}{f', {precision}' if twin and precision else ''})"
+            twins = [_model_of(other) for other in bids if (other.vendor, other.model) == (bid.vendor, bid.model)]
+            telling = [trait for trait in ("quantization", "version") if len({getattr(m, trait) for m in twins}) > 1]
+            parts = (bid.model or "unnamed model", *(getattr(_model_of(bid), trait) for trait in telling))
+            label += f" ({', '.join(shorten(part, 200) for part in parts if part)})"
         taken[label] += 1
         bid.label = label if taken[label] == 1 else f"{label} #{taken[label]}"
+
+
+def _model_of(bid: Bid) -> Model:
+    return next(iter(bid.results.values())).checked.claim.model

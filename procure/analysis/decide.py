@@ -43,13 +43,22 @@ def decide(evidence: Evidence) -> Decision:
         return _decision(evidence)
 
 
-def _decision(evidence: Evidence) -> Decision:
-    suites = sorted(evidence.suites, key=lambda suite: suite.name)
-    weights, by_name = suite_weights(evidence.award, suites), {suite.name: suite for suite in suites}
+def bids_in(evidence: Evidence) -> list[Bid]:
+    """As the decision forms and labels them."""
+    return form_bids(_checked(evidence), evidence.suites, evidence.award.tasks)[0]
+
+
+def _checked(evidence: Evidence) -> list[CheckedClaim]:
+    by_name = {suite.name: suite for suite in evidence.suites}
     claims = sorted(evidence.claims, key=lambda pair: (pair[0].vendor or "", pair[0].source.path, pair[0].id))
-    checked = check_claims(
+    return check_claims(
         [(filed, by_name[name]) for filed, name in claims], evidence.policy, evidence.as_of, evidence.declarations
     )
+
+
+def _decision(evidence: Evidence) -> Decision:
+    suites = sorted(evidence.suites, key=lambda suite: suite.name)
+    weights, checked = suite_weights(evidence.award, suites), _checked(evidence)
     bids, contest = _contest(checked, suites, weights, evidence)
     comparable, frames, award = list(contest.bids.values()), contest.frames, contest.award
     pairs = _pairs(comparable, contest)
@@ -59,7 +68,7 @@ def _decision(evidence: Evidence) -> Decision:
     candidates = _in_order([_candidate(bid, contest, winner, ranks, evidence.policy) for bid in bids], contest)
     summaries = [summarise_suite(frame, weights[name], bids, pairs.get(name, ())) for name, frame in frames.items()]
     chosen = next((candidate for candidate in candidates if winner and candidate.label == winner.label), None)
-    caveats = caveats_of(contest, candidates, chosen, summaries, evidence.unread)
+    caveats = caveats_of(contest, candidates, chosen, summaries, evidence.errors)
     caveats = [*(evidence.tender.flags if evidence.tender else ()), *caveats]
     if why_not:
         sensitivity, recommendation = None, no_award(*why_not, caveats)
@@ -76,7 +85,7 @@ def _decision(evidence: Evidence) -> Decision:
         rule=rule_in_words(award, weights),
         currency=contest.currency,
         candidates=tuple(candidates),
-        pairs=tuple(pair for name in by_name for pair in pairs.get(name, ())),
+        pairs=tuple(pair for suite in suites for pair in pairs.get(suite.name, ())),
         overall_pairs=tuple(pairs.get(None, ())) if len(suites) > 1 else (),
         sensitivity=sensitivity,
         award=evidence.award,
@@ -84,8 +93,8 @@ def _decision(evidence: Evidence) -> Decision:
         policy=evidence.policy,
         tender=evidence.tender,
         inputs=inputs_of(evidence),
-        unread=tuple(sorted(evidence.unread)),
-        notices=tuple(sorted(evidence.notices)),
+        errors=tuple(sorted(evidence.errors)),
+        notes=tuple(sorted(evidence.notes)),
         suites=tuple(summaries),
     )
 

@@ -10,7 +10,7 @@ from procure.analysis.frame import Frame
 from procure.analysis.intervals import Floats
 from procure.contract.award import CostEvidence, currency_code
 from procure.contract.checked import CheckedClaim
-from procure.contract.prices import LIST, Prices
+from procure.contract.prices import LIST
 from procure.contract.sample import Sample
 from procure.contract.wording import count
 from procure.pricing.rates import cost_of, why_unpriced
@@ -52,8 +52,7 @@ def spend_of(checked: CheckedClaim, frame: Frame) -> Spend:
         return _unknown("there are no samples with token counts")
     if prices is None or prices.currency is None:
         return _unknown("the bid states no prices" if prices is None else "the prices name no currency")
-    priced_by_the_run = metered and not any(path.startswith("prices.") for path in checked.filed.declared)
-    costs = [_cost(sample, prices, priced_by_the_run) for sample in paid]
+    costs = [cost_of_answer(sample, checked) for sample in paid]
     if unpriced := [sample for sample, cost in zip(paid, costs, strict=True) if cost is None]:
         return _unknown(f"for {count(len(unpriced), 'answer')}, {min(why_unpriced(s.usage, prices) for s in unpriced)}")
     if free := [
@@ -64,7 +63,7 @@ def spend_of(checked: CheckedClaim, frame: Frame) -> Spend:
         return _unknown("earlier attempts are missing from the samples, and every attempt is paid for")
     exact = [Decimal(0)] * frame.n
     for sample, cost in zip(paid, costs, strict=True):
-        exact[frame.position[(sample.task_id or "").strip()]] += cost or 0
+        exact[frame.position[sample.task_id or ""]] += cost or 0
     unmetered = len(samples) - len(paid)
     notes = ["At published list prices, not the bid's."] if prices.source == LIST else []
     if unmetered:
@@ -81,7 +80,7 @@ def spend_of(checked: CheckedClaim, frame: Frame) -> Spend:
 
 
 def samples_in(checked: CheckedClaim, frame: Frame) -> list[Sample]:
-    return [sample for sample in checked.claim.samples or () if (sample.task_id or "").strip() in frame.position]
+    return [sample for sample in checked.claim.samples or () if sample.task_id in frame.position]
 
 
 def rounded(amount: Decimal | float) -> Decimal:
@@ -95,12 +94,14 @@ def _was_served(sample: Sample, metered: bool) -> bool:
     return refused_in_a_reply or not sample.unmetered
 
 
-def _cost(sample: Sample, prices: Prices, priced_by_the_run: bool) -> Decimal | None:
+def cost_of_answer(sample: Sample, checked: CheckedClaim) -> Decimal | None:
     """A vendor's own arithmetic is used only where the bid has no token rates to do it again with.
 
     The buyer's run priced each call as it was served; only prices declared afterwards are applied to its tokens.
     """
-    if priced_by_the_run or (prices.input is None and prices.output is None):
+    filed, prices = checked.filed, checked.filed.claim.prices
+    priced_by_the_run = filed.buyer_run and not any(path.startswith("prices.") for path in filed.declared)
+    if priced_by_the_run or prices is None or (prices.input is None and prices.output is None):
         return sample.cost
     return cost_of(sample.usage, prices)
 

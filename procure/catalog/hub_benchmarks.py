@@ -34,14 +34,14 @@ class ImportedSuite(NewSuite):
 
 def import_suite(
     definition: PathLike,
-    folder: PathLike,
+    output: PathLike,
     *,
     data: PathLike,
     task: str | None = None,
     not_measured: Sequence[str] = (),
 ) -> ImportedSuite:
     """Writes `suite.yaml` and `tasks.jsonl`. `data` is JSONL, JSON, CSV or Excel; `task` picks one of several."""
-    definition, folder, data = Path(definition), Path(folder), Path(data)
+    definition, folder, data = Path(definition), Path(output), Path(data)
     require_vacant(folder)
     benchmark = as_json(read_document(definition))
     entry = _chosen(benchmark, task, definition)

@@ -25,7 +25,7 @@ def require_ready(spec: SuiteSpec, tasks: Sequence[Task], scorer: Scorer[Any], s
     _require_readable_targets(spec, tasks, scorer, spec_file.parent / spec.tasks)
 
 
-def cautions(spec: SuiteSpec, tasks: Sequence[Task]) -> list[str]:
+def weaknesses(spec: SuiteSpec, tasks: Sequence[Task]) -> list[str]:
     """What does not stop a lock, but weakens the suite."""
     prompts = {task.id: render_input(spec.prompt.template, task) for task in tasks}
     examples = {render_input(spec.prompt.template, example) for example in spec.prompt.few_shot}

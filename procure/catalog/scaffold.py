@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from procure.catalog.locations import SUITE_FILE, TASK_FILE, require_vacant
 from procure.catalog.task_columns import Columns
@@ -13,6 +13,7 @@ from procure.contract.base import Record
 from procure.contract.errors import InputError
 from procure.contract.paths import PathLike
 from procure.contract.suite import ScorerSpec, Task
+from procure.contract.wording import count, quote
 from procure.files.writing import write_file
 from procure.scoring.base import Scorer
 from procure.scoring.registry import JUDGE, build_scorer, newest_version
@@ -62,6 +63,7 @@ scorer:
 
 
 class NewSuite(Record):
+    format: Literal["procure.new-suite/1"] = "procure.new-suite/1"
     folder: str
     tasks: int
     scorer: str
@@ -88,6 +90,9 @@ def init_suite(
     if scorer != JUDGE and all(task.target is None for task in items):
         advice = f"Name it with --column target=HEADING, or have a model grade the answers with --scorer {JUDGE}."
         raise InputError("has no target column", file=tasks, advice=advice)
+    if scorer != JUDGE and (blank := [task for task in items if task.target is None]):
+        cause = f"has no target for {count(len(blank), 'task')}, the first with the input {quote(blank[0].input)}"
+        raise InputError(cause, file=tasks, place=f"task {blank[0].id}", advice="Fill them in, or remove those rows.")
     scorer = scorer or _fitting_scorer(items)
     newest_version(scorer)
     if tasks is None:

@@ -1,7 +1,7 @@
 """Locks a suite, verifies it, and loads it. Nothing else hands out a `Suite`, so a broken lock is never used."""
 
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from procure.catalog.fingerprint import Change, changes_between, fingerprint
 from procure.catalog.locations import LOCK_FILE, SUITE_FILE, portable_path, read_lock, suite_folder
@@ -24,6 +24,7 @@ SuiteLike = Suite | PathLike
 class SuiteStatus(Record):
     """A suite against its lock."""
 
+    format: Literal["procure.suite-status/1"] = "procure.suite-status/1"
     name: str
     version: str
     digest: str
@@ -36,7 +37,7 @@ class SuiteStatus(Record):
     """The smallest gap between two bids that this many tasks can detect."""
     intact: bool
     changes: tuple[Change, ...] = ()
-    cautions: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
 
 
 class _Draft(NamedTuple):
@@ -50,7 +51,7 @@ class _Draft(NamedTuple):
 
 def lock_suite(suite: PathLike) -> SuiteStatus:
     """Writes `suite.lock`. Raises LockError if the suite has changed but its version has not."""
-    from procure.catalog.readiness import cautions, require_ready
+    from procure.catalog.readiness import require_ready, weaknesses
 
     folder = suite_folder(suite)
     previous = read_lock(folder) if (folder / LOCK_FILE).exists() else None
@@ -65,7 +66,7 @@ def lock_suite(suite: PathLike) -> SuiteStatus:
     lock = draft.lock.model_copy(update={"earlier_versions": used})
     if lock != previous:
         write_json(folder / LOCK_FILE, lock.model_dump(mode="json"))
-    return _status(lock, draft, cautions=tuple(cautions(draft.spec, draft.tasks)))
+    return _status(lock, draft, warnings=tuple(weaknesses(draft.spec, draft.tasks)))
 
 
 def verify_suite(suite: PathLike) -> SuiteStatus:
@@ -137,7 +138,7 @@ def _fingerprinted(
 
 
 def _status(
-    lock: SuiteLock, draft: _Draft, changes: tuple[Change, ...] = (), cautions: tuple[str, ...] = ()
+    lock: SuiteLock, draft: _Draft, changes: tuple[Change, ...] = (), warnings: tuple[str, ...] = ()
 ) -> SuiteStatus:
     return SuiteStatus(
         name=lock.name,
@@ -150,7 +151,7 @@ def _status(
         detectable_gap=detectable_gap(len(draft.tasks)),
         intact=not changes,
         changes=changes,
-        cautions=cautions,
+        warnings=warnings,
     )
 
 

@@ -1,6 +1,7 @@
 """Which of the buyer's own columns hold which of a task's fields."""
 
 import re
+from collections import Counter
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -44,6 +45,7 @@ def as_task_fields(records: Records, columns: Columns, path: Path) -> Records:
         (place, _renamed(record, fields, f"task-{number:0{width}}", path, place))
         for number, (place, record) in enumerate(records, 1)
     ]
+    _spell_slices_one_way([task for _, task in tasks])
     targets = _with_decimal_points([task.get("target") for _, task in tasks])
     return [(place, task | {"target": target}) for (place, task), target in zip(tasks, targets, strict=True)]
 
@@ -80,6 +82,14 @@ def _match_columns(names: list[str], chosen: Columns, path: Path) -> dict[str, s
 
 def _looks_like_hidden(name: str) -> bool:
     return bool(closest(name, ["hidden"]) or re.search(r"hidden|hold.?out|held|secret|confidential", name, re.I))
+
+
+def _spell_slices_one_way(tasks: list[dict[str, Any]]) -> None:
+    """`email` beside `Email` is a slip of the hand. The commonest spelling stands."""
+    named = [task for task in tasks if isinstance(task.get("slice"), str)]
+    spellings = {name.casefold(): name for name, _ in reversed(Counter(task["slice"] for task in named).most_common())}
+    for task in named:
+        task["slice"] = spellings[task["slice"].casefold()]
 
 
 def _with_decimal_points(targets: list[Any]) -> list[Any]:

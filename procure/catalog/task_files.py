@@ -1,6 +1,7 @@
 """Reads a suite's tasks from JSON Lines, or from the buyer's own table."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
@@ -18,6 +19,7 @@ from procure.files.tables import Row, Table, read_tables
 from procure.files.text import read_bytes
 
 _ROWS_BEFORE_HEADER = 20
+_TOTAL = re.compile(r"(?:grand )?totals?(?: (?:tasks|rows|count))?:?", re.I)
 
 
 def read_tasks(path: Path) -> tuple[Task, ...]:
@@ -76,6 +78,10 @@ def _table_records(
     data: bytes, path: Path, columns: Columns, sheet: str | None
 ) -> Iterator[tuple[str, dict[str, Any]]]:
     table, header = _task_table(read_tables(data, path), path, columns, sheet)
+    last = table.rows[-1]
+    if last is not header and _TOTAL.fullmatch(next(cell for cell in last.cells if cell.strip()).strip()):
+        advice = "Remove it or, if it is a task, move it up."
+        raise InputError("the last row looks like a total", file=path, place=table.place(last), advice=advice)
     for row, cells in table.records(header, path):
         yield table.place(row), {name: cell.strip() for name, cell in cells.items()}
 

@@ -38,7 +38,7 @@ def tally_samples(claim: Claim, suite: Suite | None) -> Tally | None:
     tally = Tally(protocol.repeats, protocol.attempts)
     grouped: dict[str, list[Sample]] = defaultdict(list)
     for sample in claim.samples:
-        task_id = (sample.task_id or "").strip()
+        task_id = sample.task_id or ""
         (grouped[task_id] if task_id else tally.unnamed).append(sample)
     tally.by_task = {task_id: _arranged(samples, tally) for task_id, samples in grouped.items()}
     return tally

@@ -25,6 +25,9 @@ def main() -> None:
     except ProcureError as error:
         remark("error", [error])
         sys.exit(BAD_INPUT if isinstance(error, InputError) else NO)
+    except MemoryError:
+        aside("error: there is not enough memory for this input. Give fewer or smaller files at a time.")
+        sys.exit(BAD_INPUT)
     except Exception as error:
         if os.environ.get("PROCURE_DEBUG"):
             raise

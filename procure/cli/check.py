@@ -22,7 +22,9 @@ def check(
     as_of: options.AsOf = None,
     column: options.Columns = None,
     vendor: Annotated[str | None, typer.Option(metavar="NAME", help="With --tender: only this vendor's bid.")] = None,
-    request: Annotated[Path | None, typer.Option(metavar="FILE", help="Write a form of what is still owed.")] = None,
+    request: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a form of what is still owed: .xlsx, .yaml or .json.")
+    ] = None,
     junit: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write JUnit XML.")] = None,
     markdown: Annotated[Path | None, typer.Option(metavar="FILE", help="Also write Markdown.")] = None,
     everything: Annotated[bool, typer.Option("--all", help="List every claim, however many there are.")] = False,
@@ -62,7 +64,7 @@ def check(
         from procure.reports.check_terminal import check_screen
 
         show(check_screen(report, everything=everything))
-    remark("note", report.notices)
+    remark("note", report.notes)
     remark("error", report.errors, None if everything else "--all")
     if junit or markdown or request:
         _save(report, junit, markdown, request, "`procure tender clarify`" if tender else "--declare")
@@ -94,7 +96,7 @@ def diff(
 ) -> None:
     """Show which settings differ and which tasks flipped.
 
-    That tells a changed scorer from a changed model. With --suite, outputs that have no pass marks are scored.
+    That tells a changed scorer from a changed model. With --suite, it also gives the gap in score.
 
     Example: procure diff before.json after.json
     """

@@ -44,5 +44,6 @@ def compare(
             columns=columns,
         )
     show_json(decision) if as_json else show(decision_screen(decision))
-    remark("error", decision.unread)
-    raise typer.Exit(BAD_INPUT if decision.unread else 0)
+    remark("note", decision.notes)
+    remark("error", decision.errors)
+    raise typer.Exit(BAD_INPUT if decision.errors else 0)

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Literal
 
 from procure.files.writing import json_text
-from procure.reports.text import one_line
+from procure.reports.text import encodable, one_line
 
 if TYPE_CHECKING:
     from rich.console import RenderableType
@@ -27,7 +27,7 @@ def show(parts: "Iterable[RenderableType]") -> None:
 
 def say(*lines: str) -> None:
     for text in lines:
-        print(one_line(text))
+        print(encodable(one_line(text), sys.stdout))
 
 
 def show_json(value: Any) -> None:
@@ -44,7 +44,7 @@ def tell(value: Any, as_json: bool, *lines: str) -> None:
 
 def aside(text: str) -> None:
     sys.stdout.flush()  # so that the two streams stay in order in one log
-    print(one_line(text), file=sys.stderr)
+    print(encodable(one_line(text), sys.stderr), file=sys.stderr)
 
 
 def remark(

@@ -72,13 +72,17 @@ def report(
         )
     written = with_password(partial(write, output=output, as_of=as_of, pdf=not no_pdf, overwrite=overwrite, **press))
     tell(written.to_json(), as_json, *_written(written))
-    remark("warning", written.notices)
+    remark("note", written.decision.notes)
+    remark("warning", written.warnings)
 
 
 def verify(
     path: Annotated[Path, typer.Argument(metavar="FILE|DIR", help="A report's folder, or any one of its files.")],
     trust: Annotated[
         list[Path] | None, typer.Option(metavar="CERTIFICATE", help="A certificate that you trust. May be repeated.")
+    ] = None,
+    answers: Annotated[
+        Path | None, typer.Option(metavar="FILE.xlsx", help="Also list every answer, with its mark and cost.")
     ] = None,
     as_json: options.Json = False,
 ) -> None:
@@ -90,7 +94,7 @@ def verify(
     """
     from procure.reports.verification_terminal import verification_screen
 
-    found = procure.verify(path, trust=trust or ())
+    found = procure.verify(path, trust=trust or (), answers=answers)
     show_json(found) if as_json else show(verification_screen(found))
     raise typer.Exit(0 if found.ok else NO)
 

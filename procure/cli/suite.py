@@ -56,7 +56,7 @@ def lock(suite: options.SuiteArgument, as_json: options.Json = False) -> None:
     """
     status = procure.lock_suite(suite)
     tell(status, as_json, *_described(status, "is locked"))
-    remark("warning", status.cautions)
+    remark("warning", status.warnings)
 
 
 def verify(suite: options.SuiteArgument, as_json: options.Json = False) -> None:

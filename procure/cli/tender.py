@@ -38,6 +38,7 @@ def init(
         {"format": "procure.new-tender/1", "folder": folder},
         as_json,
         f"Created {folder}.",
+        *([f"Hiding tasks made a new version of each suite. From now on, use --tender {folder}."] if hide else []),
         f"Next: complete {folder / 'tender.yaml'}, then run: procure tender lock {folder}",
     )
 
@@ -91,6 +92,9 @@ def submit(
     vendor: Vendor = None,
     supersedes: Annotated[str | None, typer.Option(metavar="RECEIPT", help="The bid that this one replaces.")] = None,
     column: options.Columns = None,
+    unreadable: Annotated[
+        bool, typer.Option("--unreadable", help="Record a file that cannot be read, as a non-comparable bid.")
+    ] = False,
     as_json: options.Json = False,
 ) -> None:
     """Record a bid, and print its receipt.
@@ -98,7 +102,10 @@ def submit(
     Example: procure tender submit ours bid.json --vendor "Vendor A"
     """
     columns = options.columns_from(column)
-    _tell_receipt(procure.Tender(folder).submit(file, vendor=vendor, supersedes=supersedes, columns=columns), as_json)
+    receipt = procure.Tender(folder).submit(
+        file, vendor=vendor, supersedes=supersedes, columns=columns, unreadable=unreadable
+    )
+    _tell_receipt(receipt, as_json)
 
 
 def clarify(
@@ -227,7 +234,7 @@ def _tell_status(status: "TenderStatus", as_json: bool) -> None:
     amendment = f", with amendment {status.amendment}" if status.amendment else ""
     changes = (f"- {change}" for change in status.changes)
     tell(status, as_json, f"The tender is locked{amendment}. Publish this digest:", status.digest, *changes)
-    remark("warning", status.cautions)
+    remark("warning", status.warnings)
 
 
 def _tell_receipt(receipt: "procure.Receipt", as_json: bool) -> None:

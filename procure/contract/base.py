@@ -16,6 +16,10 @@ class Record(BaseModel):
     # Building validators on first use keeps the command line quick to start.
     model_config = ConfigDict(frozen=True, defer_build=True)
 
+    def to_json(self) -> dict[str, Any]:
+        """For a command's result, what its `--json` prints."""
+        return self.model_dump(mode="json")
+
     @classmethod
     def __get_pydantic_json_schema__(cls, core_schema: CoreSchema, handler: GetJsonSchemaHandler) -> dict[str, Any]:
         schema = handler(core_schema)

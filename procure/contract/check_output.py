@@ -86,7 +86,7 @@ class CheckOutput(Record):
     as_of: date
     summary: Summary
     errors: tuple[Unreadable, ...]
-    notices: tuple[str, ...]
+    notes: tuple[str, ...]
     claims: tuple[Entry, ...]
 
 
@@ -110,7 +110,7 @@ def outline_json(report: CheckReport) -> dict[str, Any]:
         as_of=report.as_of,
         summary=summarise(report),
         errors=errors,
-        notices=report.notices,
+        notes=report.notes,
         claims=(),
     )
     return output.model_dump(mode="json", exclude={"claims"})

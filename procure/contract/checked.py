@@ -132,9 +132,11 @@ class CheckReport:
     claims: tuple[CheckedClaim, ...]
     errors: tuple[InputError, ...]
     """Files and claims that could not be read. They do not hide the others."""
-    notices: tuple[str, ...]
+    notes: tuple[str, ...]
     policy: Policy
     as_of: date
+    cost_counts: bool = False
+    """In a tender, where a request form therefore asks for prices too."""
 
     @property
     def ok(self) -> bool:

@@ -309,16 +309,12 @@ class Decision(Record):
     policy: Policy
     tender: TenderRecord | None
     inputs: tuple[Input, ...]
-    unread: tuple[str, ...]
+    errors: tuple[str, ...]
     """Inputs that could not be read, and so took no part."""
-    notices: tuple[str, ...]
+    notes: tuple[str, ...]
     """What was passed over or not used in reading the inputs. A file that was passed over may be a bid."""
     suites: tuple[SuiteSummary, ...]
 
     @property
     def winner(self) -> Candidate | None:
         return next((candidate for candidate in self.candidates if candidate.label == self.recommendation.label), None)
-
-    def to_json(self) -> dict[str, Any]:
-        """What `procure compare --json` prints."""
-        return self.model_dump(mode="json")

@@ -20,6 +20,15 @@ class Flip(Record):
     cause: Literal["scorer", "output", "unknown"]
 
 
+class ScoreGap(Record):
+    """B's score less A's, by the buyer's marks where there are outputs."""
+
+    difference: float
+    interval: tuple[float, float]
+    """95%, paired by task."""
+    p_value: float
+
+
 class Diff(Record):
     """What `procure diff --json` prints."""
 
@@ -33,6 +42,8 @@ class Diff(Record):
     changed_outputs: int
     flips: tuple[Flip, ...]
     conclusion: str
+    gap: ScoreGap | None = None
+    """Null unless both are whole runs of the suite that was given."""
 
     def swapped(self) -> "Diff":
         return self.model_copy(

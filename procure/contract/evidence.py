@@ -27,7 +27,7 @@ class Evidence:
     declarations: tuple[Declaration, ...] = ()
     ratings: Ratings = field(default_factory=Ratings)
     tender: TenderRecord | None = None
-    unread: tuple[str, ...] = ()
+    errors: tuple[str, ...] = ()
     """Why inputs could not be read."""
-    notices: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
     """What was passed over or not used in reading them."""

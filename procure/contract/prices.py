@@ -12,11 +12,15 @@ class Rates(Record):
     """Rates per million tokens."""
 
     input: StatedMoney = None
+    """The price of a million input tokens."""
     cached_input: StatedMoney = None
+    """The price of a million input tokens read from a cache."""
     cache_write: StatedMoney = None
+    """The price of a million input tokens written to a cache."""
     cache_write_long: StatedMoney = None
     """The rate for cache writes kept an hour or more."""
     output: StatedMoney = None
+    """The price of a million output tokens, reasoning included."""
 
 
 class Tier(Rates):
@@ -30,6 +34,7 @@ class Prices(Rates):
     """Rates per million tokens, or a price per hour."""
 
     currency: StatedName = None
+    """The currency of the prices, as a code such as USD."""
     tiers: tuple[Tier, ...] | None = None
     """The rates for requests with long inputs."""
     hourly: StatedMoney = None

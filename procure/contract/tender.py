@@ -108,7 +108,7 @@ class TenderStatus(Record):
     digest: str
     amendment: int
     changes: tuple[str, ...]
-    cautions: tuple[str, ...]
+    warnings: tuple[str, ...]
 
 
 class Receipt(Record):

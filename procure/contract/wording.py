@@ -125,4 +125,5 @@ def short_list(sentences: Sequence[str], most: int = 5) -> str:
 
 def slug(name: str) -> str:
     """A name that is safe for a file on any system."""
-    return re.sub(r"[\W_]+", "-", name.casefold()).strip("-")[:50] or "unnamed"
+    safe = re.sub(r"[\W_]+", "-", name.casefold()).strip("-")[:50] or "unnamed"
+    return f"{safe}-1" if re.fullmatch(r"con|prn|aux|nul|(?:com|lpt)[\d¹²³]", safe) else safe  # devices on Windows

@@ -34,7 +34,7 @@ class Batch:
     files: Sequence[InputFile]
     columns: Mapping[str, str]
     errors: list[InputError]
-    notices: list[str]
+    notes: list[str]
     used: set[str]
     """The identities of the files that have been read, as results or as their companions."""
     _indexes: dict[int, dict[str, list[InputFile]]] = field(default_factory=dict)

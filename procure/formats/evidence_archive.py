@@ -65,8 +65,8 @@ class _Index(Record):
     ratings: Ratings
     declarations: tuple[Declaration, ...]
     tender: TenderRecord | None = None
-    unread: tuple[str, ...]
-    notices: tuple[str, ...] = ()
+    errors: tuple[str, ...]
+    notes: tuple[str, ...] = ()
     suites: tuple[str, ...]
     claims: tuple[str, ...]
 

@@ -29,7 +29,7 @@ Progress = Callable[[int, int], None]
 class Reading:
     claims: list[FiledClaim] = field(default_factory=list)
     errors: list[InputError] = field(default_factory=list)
-    notices: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
     used: set[str] = field(default_factory=set)
     """The real paths of the files that were read, samples beside a log included."""
 
@@ -73,7 +73,7 @@ class _Collector:
         ):
             if paths:
                 names = some((Path(path).name for path in paths), 5)
-                self._reading.notices.append(f"Passed over {count(len(paths), 'file')} {kind}: {names}.")
+                self._reading.notes.append(f"Passed over {count(len(paths), 'file')} {kind}: {names}.")
         return self._reading
 
     def _listed(self, item: ResultLike, number: int) -> InputFile | tuple[str, list[InputFile]]:
@@ -90,7 +90,7 @@ class _Collector:
         return path, [file for file in found if isinstance(file, InputFile)]
 
     def _batch(self, files: Sequence[InputFile]) -> Batch:
-        return Batch(files, self._columns, self._reading.errors, self._reading.notices, self._used)
+        return Batch(files, self._columns, self._reading.errors, self._reading.notes, self._used)
 
     def _read_all(self, holder: str, files: list[InputFile], *, by_name: bool) -> None:
         batch, met = self._batch(files), self._met
@@ -145,7 +145,7 @@ class _Collector:
         for main in main_files(companion):
             self._total += 1
             self._read_file(main, batch, by_name=True)
-            self._reading.notices.append(f"{companion.path} belongs to {main.name}, which was read with it.")
+            self._reading.notes.append(f"{companion.path} belongs to {main.name}, which was read with it.")
             return
         advice = "If it holds samples, keep it beside the result file that they belong to, under its original name."
         raise InputError("holds no scores, and no result file beside it uses it", file=companion.path, advice=advice)

@@ -10,6 +10,7 @@ from procure.contract.filed import FiledClaim
 from procure.contract.values import stated
 from procure.contract.wording import quote, shorten, some
 from procure.files.tables import FORMULA_ERROR, Row, Table, read_tables
+from procure.formats.answer_table import header_of_answers, read_answers, split_columns
 from procure.formats.base import Fields, Found, NotResultsError, ResultFile
 from procure.formats.credentials import without_secrets
 from procure.formats.loose import is_aggregate
@@ -22,7 +23,6 @@ from procure.formats.table_headings import (
     STDERR,
     VENDOR,
     N,
-    chosen_fields,
     is_a_summary,
     is_metric,
 )
@@ -37,9 +37,13 @@ _COUNTS = (N, "benchmark.size", "generation.max_tokens")
 
 
 def read_table(_: None, file: ResultFile) -> Iterator[Found]:
-    chosen = chosen_fields(file.batch.columns)
+    of_an_answer, chosen = split_columns(file.batch.columns)
+    wholes = read_tables(file.data, file.source.path)
+    if answers := [(table, header) for table in wholes if (header := header_of_answers(table, of_an_answer))]:
+        yield from _of_answers(answers, wholes, file)
+        return
     sheets, others = [], []
-    for whole in read_tables(file.data, file.source.path):
+    for whole in wholes:
         tables = list(sections_of(whole, chosen))
         if not tables:
             advice = "A table needs a row of headings, and below it a row for each model or result."
@@ -53,9 +57,17 @@ def read_table(_: None, file: ResultFile) -> Iterator[Found]:
         raise max(others, key=lambda other: len(other[0].rows))[1]
     file.limit_scores(sum(sheet.size for sheet in sheets))
     if skipped := some(table.place(table.rows[0]) for table, _ in others if table.rows):
-        file.batch.notices.append(f"{file.source.path}: no results were found in what starts at {skipped}.")
+        file.batch.notes.append(f"{file.source.path}: no results were found in what starts at {skipped}.")
     for sheet in sheets:
         yield from sheet.claims()
+
+
+def _of_answers(answers: list[tuple[Table, Row]], sheets: list[Table], file: ResultFile) -> Iterator[Found]:
+    read = {table.sheet for table, _ in answers}
+    if others := some(table.sheet or "" for table in sheets if table.rows and table.sheet not in read):
+        file.batch.notes.append(f"{file.source.path}: only its answers were read, and not these sheets: {others}.")
+    for table, header in answers:
+        yield from read_answers(table, header, file)
 
 
 class _Sheet:
@@ -71,7 +83,7 @@ class _Sheet:
         written = (s.number for row in layout.rows for column in columns for s in scores_in(cell_at(row, column)))
         numbers = Numbers(written, self._table.separator)
         if layout.ignored:
-            self._file.batch.notices.append(
+            self._file.batch.notes.append(
                 f"{self._file.source.path}: not read as scores: {some(map(quote, layout.ignored), 6)}."
                 " To choose the columns, use --column score=HEADING,HEADING."
             )

@@ -222,9 +222,13 @@ class _Columns:
         per_answer = [column for column in self._free if self._is_of_one_answer(column)]
         if per_answer and SCORE not in self._chosen:
             cause = f"has a row for each answer, to judge by its column {quote(self._layout.heading(per_answer[0]))}"
-            advice = "Ask for answers as a submission's samples. If each row is a result, say --column score=HEADING."
+            advice = (
+                "Name its columns with --column task_id=HEADING --column output=HEADING or, if each row is a result,"
+                " with --column score=HEADING."
+            )
         elif not scores:
-            cause, advice = f"has no column of scores among {headings}", "Name it: --column score=HEADING."
+            cause = f"has no column of scores among {headings}"
+            advice = "Name it: --column score=HEADING or, for a table of answers, --column output=HEADING."
         elif not {MODEL, BENCHMARK, VENDOR} & self._layout.fields.keys():
             cause = f"has no column of models or benchmarks among {headings}"
             advice = "Name it: --column model=HEADING, or --column benchmark=HEADING."

@@ -17,7 +17,6 @@ from pydantic import ValidationError
 from procure.contract.calls import Answer, Question, Reply
 from procure.contract.digests import digest_bytes
 from procure.contract.sample import Sample, Usage
-from procure.contract.wording import suggest
 from procure.providers.secrets import safe_error, valid_text
 from procure.providers.system import Ask, CallError, System
 
@@ -78,7 +77,7 @@ def _reply(answer: Answer) -> Reply:
         raise ValueError("the status is not ok, truncated, refused or error")
     for name in answer.usage if isinstance(answer.usage, Mapping) else ():
         if name not in Usage.__dataclass_fields__:
-            raise ValueError(f"usage has no count {name}. {suggest(str(name), Usage.__dataclass_fields__)}")
+            raise ValueError(f"usage has no count {name}. Use {', '.join(Usage.__dataclass_fields__)}.")
     reported: dict[str, Any] = {name: getattr(answer, name) for name in ("usage", "cost", "escalations", "corrections")}
     try:
         checked = Sample(**reported)

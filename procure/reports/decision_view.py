@@ -122,8 +122,8 @@ def ranks_quality(decision: Decision) -> bool:
 
 
 def cautions(decision: Decision) -> tuple[str, ...]:
-    """For a document, whose reader never saw the notices that the command printed."""
-    return (*decision.recommendation.caveats, *(shorten(notice, 600) for notice in decision.notices))
+    """For a document, whose reader never saw the notes that the command printed."""
+    return (*decision.recommendation.caveats, *(shorten(notice, 600) for notice in decision.notes))
 
 
 def signals(result: SuiteResult) -> list[tuple[str, str]]:

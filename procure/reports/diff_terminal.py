@@ -16,6 +16,9 @@ _CAUSES = {"scorer": "same output, other mark", "output": "other output", "unkno
 
 def diff_screen(diff: Diff) -> Iterator[RenderableType]:
     yield line(diff.conclusion, "bold")
+    if diff.gap:
+        difference, low, high = (f"{share * 100:+.1f}" for share in (diff.gap.difference, *diff.gap.interval))
+        yield line(f"B's score less A's: {difference} points (95% interval {low} to {high}).")
     yield line(f"A: {diff.a}", QUIET)
     yield line(f"B: {diff.b}", QUIET)
     yield Text()

@@ -2,16 +2,17 @@
 
 import json
 import textwrap
+from typing import NamedTuple
 
 from procure.checks.declaring import can_be_declared
 from procure.contract.checked import CheckedClaim, CheckReport
-from procure.contract.fields import describe
+from procure.contract.declaration import FORMAT
+from procure.contract.fields import describe, value_at
 from procure.contract.finding import Finding
 from procure.contract.wording import place_in_file
 from procure.reports import check_view as view
 from procure.reports.text import one_line
 
-_FORMAT = "procure.declaration/1"
 _INTRODUCTION = """\
 # Request for missing information
 #
@@ -21,55 +22,71 @@ _INTRODUCTION = """\
 """
 # The buyer's own business, or about other vendors.
 _NOT_FOR_THE_VENDOR = ("suite_not_checked", "copied_outputs", "variant_divergence", "cross_party_divergence")
+_RATES = ("prices.currency", "prices.input", "prices.output")
 
 
-def owing(report: CheckReport) -> list[CheckedClaim]:
-    return [checked for checked in report.claims if _fields(checked) or _other_requests(checked)]
+class Request(NamedTuple):
+    """What one claim still owes."""
+
+    claim_id: str
+    owner: str
+    about: str
+    fields: dict[str, str]
+    """By path, with what each means."""
+    needs_a_new_file: list[str]
+
+
+def requests_in(report: CheckReport) -> list[Request]:
+    requests = (
+        Request(
+            claim_id=checked.filed.id,
+            owner=checked.vendor or checked.filed.source.path,
+            about=one_line(f"{view.title(checked)} ({place_in_file(checked.filed.source.path, checked.filed.place)})."),
+            fields=_fields(checked, report.cost_counts),
+            needs_a_new_file=[finding.message for finding in checked.findings if _needs_a_new_file(finding)],
+        )
+        for checked in report.claims
+    )
+    return [request for request in requests if request.fields or request.needs_a_new_file]
 
 
 def request_yaml(report: CheckReport) -> str:
-    lines = [_INTRODUCTION, f"format: {_FORMAT}", "claims:" if owing(report) else "claims: []  # nothing is owed"]
-    for checked in owing(report):
-        lines += ["", f'  - id: "{checked.filed.id}"', f"    about: {json.dumps(_about(checked), ensure_ascii=False)}"]
-        for finding in _other_requests(checked):
-            lines += _comment(f"Needs a new result file: {finding.message}", 4)
-        lines += ["    fields:"] if _fields(checked) else []
-        for path in _fields(checked):
-            lines += [*_comment(describe(path), 6), f"      {path}:"]
+    requests = requests_in(report)
+    lines = [_INTRODUCTION, f"format: {FORMAT}", "claims:" if requests else "claims: []  # nothing is owed"]
+    for request in requests:
+        lines += ["", f'  - id: "{request.claim_id}"', f"    about: {json.dumps(request.about, ensure_ascii=False)}"]
+        for message in request.needs_a_new_file:
+            lines += _comment(f"Needs a new result file: {message}", 4)
+        lines += ["    fields:"] if request.fields else []
+        for path, meaning in request.fields.items():
+            lines += [*_comment(meaning, 6), f"      {path}:"]
     return "\n".join(lines) + "\n"
 
 
 def request_json(report: CheckReport) -> str:
     claims = [
         {
-            "id": checked.filed.id,
-            "about": " ".join(
-                [_about(checked), *(f"Needs a new result file: {f.message}" for f in _other_requests(checked))]
-            ),
-            "fields": dict.fromkeys(_fields(checked)),
+            "id": request.claim_id,
+            "about": " ".join([request.about, *(f"Needs a new result file: {m}" for m in request.needs_a_new_file)]),
+            "fields": dict.fromkeys(request.fields),
         }
-        for checked in owing(report)
+        for request in requests_in(report)
     ]
-    return json.dumps({"format": _FORMAT, "claims": claims}, indent=2) + "\n"
+    return json.dumps({"format": FORMAT, "claims": claims}, indent=2) + "\n"
 
 
-def _about(checked: CheckedClaim) -> str:
-    return one_line(f"{view.title(checked)} ({place_in_file(checked.filed.source.path, checked.filed.place)}).")
-
-
-def _fields(checked: CheckedClaim) -> list[str]:
+def _fields(checked: CheckedClaim, cost_counts: bool) -> dict[str, str]:
+    claim = checked.claim
     paths = [str(finding.field) for finding in checked.findings if can_be_declared(finding)]
-    rates = [
-        f"prices.{name}"
-        for name in ("currency", "input", "output")
-        if getattr(checked.claim.prices, name, None) is None
-    ]
-    return list(dict.fromkeys(part for path in paths for part in (rates if path == "prices" else [path])))
+    rates = [path for path in _RATES if value_at(claim, path) is None]
+    fields = {part: describe(part) for path in paths for part in (rates if path == "prices" else [path])}
+    if cost_counts and not value_at(claim, "prices.hourly") and any(sample.usage for sample in claim.samples or ()):
+        fields |= {path: f"{describe(path)} Without it, the bid cannot win on cost." for path in rates}
+    return fields
 
 
-def _other_requests(checked: CheckedClaim) -> list[Finding]:
-    blocking = (finding for finding in checked.findings if finding.severity == "blocking")
-    return [finding for finding in blocking if not can_be_declared(finding) and finding.code not in _NOT_FOR_THE_VENDOR]
+def _needs_a_new_file(finding: Finding) -> bool:
+    return finding.severity == "blocking" and not can_be_declared(finding) and finding.code not in _NOT_FOR_THE_VENDOR
 
 
 def _comment(text: str, indent: int) -> list[str]:

@@ -80,6 +80,6 @@ def outputs_of(filed: FiledClaim, suite: Suite) -> Iterator[tuple[Task, str]]:
 
         filed = aligned(filed, TaskIndex(suite))
     for sample in filed.claim.samples or ():
-        task = suite.tasks_by_id.get((sample.task_id or "").strip())
+        task = suite.tasks_by_id.get(sample.task_id or "")
         if task and sample.answered and sample.output is not None:
             yield task, sample.output

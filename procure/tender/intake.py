@@ -9,30 +9,45 @@ from pathlib import Path
 from procure.analysis.decide import decide
 from procure.checks.names import model_key, name_key, organisation_key
 from procure.contract.award import Ratings
+from procure.contract.claim import Claim
 from procure.contract.errors import InputError
-from procure.contract.filed import FiledClaim
+from procure.contract.filed import FiledClaim, Source
+from procure.contract.finding import Concern
 from procure.contract.suite import Suite
 from procure.contract.tender import Receipt
 from procure.contract.values import is_placeholder
 from procure.contract.wording import file_name, quote, some, suggest
 from procure.formats.reading import read_results
 from procure.tender.ledger import Entry, Ledger, writing
-from procure.tender.originals import original_of
-from procure.tender.record import claims_of, dump_claims, evidence_of, flags_of, standing_audits, standing_bids
+from procure.tender.originals import Original, original_of
+from procure.tender.record import claims_of, dump_claims, evidence_of, standing_bids
 from procure.tender.rules import rules_in_force
+from procure.tender.timeline import flags_of, standing_audits
 from procure.workflows.compare import RatingsLike, load_form
 from procure.workflows.gather import load_declarations, pair_with_suites
 from procure.workflows.records import with_buyer_records
 
 
 def submit(
-    folder: Path, file: Path, vendor: str | None, supersedes: str | None, columns: Mapping[str, str] | None
+    folder: Path,
+    file: Path,
+    *,
+    vendor: str | None,
+    supersedes: str | None,
+    columns: Mapping[str, str] | None,
+    unreadable: bool,
 ) -> Receipt:
     """A file that the buyer's own history shows to be its run is recorded as that, not as a bid."""
     found = read_results(file, columns=columns)
-    if found.errors:
-        raise found.errors[0]
     original, companions = original_of(file), [original_of(path) for path in _read_beside(file, found.used)]
+    if unreadable and not found.errors:
+        raise InputError("can be read", file=file, advice="Leave out --unreadable.")
+    if found.errors:
+        error = found.errors[0]
+        if not unreadable:
+            advice = f"{error.advice or ''} To record its arrival all the same, add --vendor NAME --unreadable."
+            raise InputError(error.cause, file=error.file, place=error.place, advice=advice.strip())
+        found.claims.append(_unread_claim(original, error))
     with writing(folder) as ledger:
         rules = rules_in_force(folder, ledger)
         pairs = with_buyer_records(pair_with_suites(found.claims, rules.suites))
@@ -152,6 +167,14 @@ def receipt_for(entry: Entry, ledger: Ledger) -> Receipt:
         head=entry.hash,
         flags=flags_of(entry, ledger),
     )
+
+
+def _unread_claim(original: Original, error: InputError) -> FiledClaim:
+    """Stands for a bid that cannot be read, so that its bidder is in the report and gets a letter."""
+    reason = InputError(error.cause, file=file_name(error.file or original.name), place=error.place)
+    concern = Concern("source_conflict", None, f"The bid could not be read: {reason}", "Ask the vendor to replace it.")
+    source = Source(original.name, original.digest, "unreadable")
+    return FiledClaim(claim=Claim(), source=source, place="whole file", concerns=(concern,))
 
 
 def _bid_named(ledger: Ledger, receipt: str) -> Entry:

@@ -14,7 +14,8 @@ from procure.reports.paper.pdf import render_pdf
 from procure.reports.templating import render_html
 from procure.reports.text import fitted
 from procure.tender.ledger import reading
-from procure.tender.record import entries_since_the_ruling, evidence_of
+from procure.tender.record import evidence_of
+from procure.tender.timeline import entries_since_the_ruling
 from procure.workflows.press import Press
 
 

@@ -10,8 +10,8 @@ from procure.contract.tender import Receipt, TenderLog
 from procure.contract.wording import quote
 from procure.files.text import decode, read_bytes
 from procure.tender.ledger import Ledger, reading
-from procure.tender.record import tender_flags, timeline_of
 from procure.tender.rules import rules_in_force
+from procure.tender.timeline import tender_flags, timeline_of
 
 ReceiptLike = Receipt | str | os.PathLike[str]
 _DIGEST = r"sha256:[0-9a-f]{64}"

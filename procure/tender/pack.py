@@ -21,6 +21,14 @@ from procure.tender.rules import Rules, rules_in_force
 from procure.workflows.press import Press
 from procure.workflows.schemas import schema
 
+_PRICES = """\
+# Your offer, per million tokens, for `procure run --prices`.
+currency: {currency}
+input:
+output:  # reasoning included
+cached_input:  # if your provider caches prompts
+"""
+
 
 def write_pack(folder: Path, output: Path, press: Press, *, pdf: bool) -> list[Path]:
     with reading(folder) as ledger:
@@ -32,6 +40,7 @@ def write_pack(folder: Path, output: Path, press: Press, *, pdf: bool) -> list[P
         require_pango()
     terms = rules.terms
     cover = replace(press.cover(terms.title, terms.buyer), needs_signature=False)
+    currencies = [terms.award.currency, *terms.award.exchange_rates] if terms.award.currency else []
     places = {suite.name: wording.slug(suite.name) for suite in rules.suites}
     html = render_html(
         "contract.html.j2",
@@ -48,15 +57,18 @@ def write_pack(folder: Path, output: Path, press: Press, *, pdf: bool) -> list[P
             for path in dict.fromkeys(p for s in rules.suites for p in required_paths(s, terms.policy))
         ],
         blocking=[code for code, rule in terms.policy.rules if rule.severity == "blocking"],
+        currencies=currencies,
         terms=terms.model_dump(include={"reference", "dates", "barred_models", "share_answers"}),
     )
     write_file(output / ("contract.pdf" if pdf else "contract.html"), render_pdf(html, {}).data if pdf else html)
     write_json(output / "submission.schema.json", schema("submission"))
     write_file(output / "policy.yaml", dump_yaml(terms.policy.model_dump(mode="json", exclude_none=True)))
+    write_file(output / "prices.yaml", _PRICES.format(currency=terms.award.currency or ""))
     for suite in rules.suites:
         write_public_copy(suite, output / "suites" / places[suite.name], with_answers=terms.share_answers)
         write_file(
-            output / f"response-form-{places[suite.name]}.xlsx", render_response_form(suite, terms.policy, cover)
+            output / f"response-form-{places[suite.name]}.xlsx",
+            render_response_form(suite, terms.policy, cover, currencies),
         )
     return sorted(path for path in output.rglob("*") if path.is_file())
 

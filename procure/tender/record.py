@@ -23,11 +23,7 @@ from procure.contract.tender import Ruling, TenderRecord
 from procure.contract.wording import quote
 from procure.tender.ledger import Entry, Ledger
 from procure.tender.rules import Rules, rules_in_force
-from procure.tender.timeline import entries_since_the_ruling as entries_since_the_ruling
-from procure.tender.timeline import flags_of as flags_of
-from procure.tender.timeline import standing_audits as standing_audits
-from procure.tender.timeline import tender_flags as tender_flags
-from procure.tender.timeline import timeline_of as timeline_of
+from procure.tender.timeline import entries_since_the_ruling, standing_audits, tender_flags, timeline_of
 from procure.workflows.gather import day_of_check, pair_with_suites
 
 _CLAIMS = TypeAdapter(list[FiledClaim])

@@ -73,7 +73,7 @@ def lock_tender(folder: Path, reason: str | None = None) -> TenderStatus:
         digest=lock.digest,
         amendment=lock.amendment,
         changes=tuple(changes),
-        cautions=(*([_RUN_AGAIN] if outdated else []), *_cautions(terms, suites)),
+        warnings=(*([_RUN_AGAIN] if outdated else []), *_warnings(terms, suites)),
     )
 
 
@@ -212,7 +212,7 @@ def _changes(lock: TenderLock, terms: Terms) -> list[str]:
     ]
 
 
-def _cautions(terms: Terms, suites: tuple[Suite, ...]) -> Iterator[str]:
+def _warnings(terms: Terms, suites: tuple[Suite, ...]) -> Iterator[str]:
     sizes = {s.name: len(s.tasks if terms.award.tasks == "all" else s.public_tasks) for s in suites}
     worth = 1 / sum(weight**2 / sizes[name] for name, weight in suite_weights(terms.award, suites).items())
     if (gap := detectable_gap(worth)) > terms.smallest_gap:
@@ -229,5 +229,7 @@ def _cautions(terms: Terms, suites: tuple[Suite, ...]) -> Iterator[str]:
             )
         if suite.spec.synthetic:
             yield f"The tasks of {suite.name} are synthetic. An award is easier to defend on your own."
+    if terms.award.currency is None:
+        yield "There is no award.currency, so vendors may quote in several, and there may then be no award."
     if terms.dates.bids_due is None:
         yield "There is no dates.bids_due, so no bid can be flagged as late."

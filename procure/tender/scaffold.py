@@ -29,6 +29,7 @@ award:  # the methods and gates are in docs/comparing.md
   method: best_then_cheapest
   margin: 3%
   tie: first_received
+  currency:  # such as EUR; to take others too, add exchange_rates: {{USD: 0.92}}
 dates:
   bids_due:  # 2027-01-31, or 2027-01-31T12:00+01:00
 smallest_gap: 5%  # the smallest difference in score that matters to you

@@ -15,6 +15,7 @@ from procure.contract.checked import CheckReport
 from procure.contract.decision import Decision
 from procure.contract.errors import InputError
 from procure.contract.evidence import Evidence
+from procure.contract.paths import PathLike
 from procure.contract.tender import Receipt, TenderLog, TenderStatus
 from procure.contract.wording import quote, suggest
 from procure.providers.function import Function
@@ -31,8 +32,6 @@ from procure.workflows.compare import RatingsLike
 from procure.workflows.press import PressOptions, press_from
 from procure.workflows.report import Report, publish, require_room
 from procure.workflows.run import CallOptions
-
-PathLike = str | os.PathLike[str]
 
 
 class Tender:
@@ -90,9 +89,12 @@ class Tender:
         vendor: str | None = None,
         supersedes: str | None = None,
         columns: Mapping[str, str] | None = None,
+        unreadable: bool = False,
     ) -> Receipt:
-        """Records a bid, or one of the buyer's own runs."""
-        return intake.submit(self._locked, Path(file), vendor, supersedes, columns)
+        """Records a bid, or one of the buyer's own runs. `unreadable` records the arrival of a file that is refused."""
+        return intake.submit(
+            self._locked, Path(file), vendor=vendor, supersedes=supersedes, columns=columns, unreadable=unreadable
+        )
 
     def clarify(self, form: PathLike, *, vendor: str | None = None) -> Receipt:
         """Records a vendor's filled-in request form."""
@@ -122,7 +124,7 @@ class Tender:
                 f"there is no bid from {quote(vendor)}",
                 advice=suggest(vendor or "", {c.vendor or "" for c in standing}),
             )
-        return CheckReport(tuple(shown), (), (), evidence.policy, evidence.as_of)
+        return CheckReport(tuple(shown), (), (), evidence.policy, evidence.as_of, cost_counts=True)
 
     def audit(
         self,

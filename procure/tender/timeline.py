@@ -69,7 +69,7 @@ def tender_flags(ledger: Ledger) -> Iterator[str]:
         [*ledger.of_kind("clarification"), *(e for e in bids if e.body["supersedes"] and not e.body["in_time"])]
     )
     if helped and (others := [vendor for vendor in _vendors(bids) if vendor not in helped]):
-        yield (f"A second chance was given to {some(helped, 6)} only, not to {some(others, 6)}. Record why.")
+        yield f"A second chance was given to {some(helped, 6)} only, not to {some(others, 6)}."
     for entry in ledger.of_kind("amendment"):
         after = ", after bids had arrived" if any(bid.number < entry.number for bid in bids) else ""
         yield f"Amendment {entry.body['lock']['amendment']} changed the rules{after}: {entry.body['reason']}"

@@ -9,7 +9,14 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from procure.analysis.auditing import detectable_inflation, hidden_test, outcomes_test, power_statement, tokens_test
+from procure.analysis.auditing import (
+    detectable_inflation,
+    failure_statement,
+    hidden_test,
+    outcomes_test,
+    power_statement,
+    tokens_test,
+)
 from procure.analysis.intervals import Floats
 from procure.catalog.policies import load_policy
 from procure.catalog.suites import SuiteLike, load_suite
@@ -172,7 +179,6 @@ class Auditor:
 
     def _audit(self, verdict: Any, rounds: list[AuditRound], inflation: float | None) -> Audit:
         verdict = "inconclusive" if verdict == "passed" and inflation is None else verdict
-        failures = [test.statement for test in rounds[-1].tests if test.failed and test.name in _failed(rounds[0])]
         statement = {
             "passed": f"The audit found nothing beyond chance. {rounds[0].tests[0].statement}",
             "inconclusive": "The audit reached another model, so it counts neither way."
@@ -181,7 +187,7 @@ class Auditor:
             "not_confirmed": (
                 "A test failed on the first sample but not on a fresh one, so nothing is held against the claim."
             ),
-            "failed": f"The audit failed{', and again on a fresh sample' * (len(rounds) > 1)}. {' '.join(failures)}",
+            "failed": failure_statement(rounds),
         }[verdict]
         return Audit(
             vendor=self.checked.vendor,
@@ -205,7 +211,7 @@ def _failed(done: AuditRound) -> set[TestName]:
 def _by_task(samples: Sequence[Sample]) -> dict[str, list[Sample]]:
     grouped = defaultdict(list)
     for sample in samples:
-        grouped[(sample.task_id or "").strip()].append(sample)
+        grouped[sample.task_id or ""].append(sample)
     return dict(grouped)
 
 

@@ -42,8 +42,8 @@ def compare(
 ) -> Decision:
     """Checks the claims, compares the comparable ones on the same tasks, and applies the award rule.
 
-    Inputs that cannot be read take no part, and are listed in the decision's `unread`. Files that were passed
-    over are in its `notices`.
+    Inputs that cannot be read take no part, and are listed in the decision's `errors`. Files that were passed
+    over are in its `notes`.
     """
     return decide(gather_evidence(results, suite, policy, award, ratings, declare, as_of, columns))
 
@@ -67,7 +67,7 @@ def gather_evidence(
     if not reading.claims:
         raise reading.errors[0]
     claims = with_buyer_records(pair_with_suites(reading.claims, sorted(suites, key=lambda locked: locked.name)))
-    declarations = load_declarations(declare, reading.claims, reading.notices)
+    declarations = load_declarations(declare, reading.claims, reading.notes)
     return Evidence(
         suites=tuple(suites),
         claims=tuple((filed, locked.name) for filed, locked in claims if locked),
@@ -76,8 +76,8 @@ def gather_evidence(
         as_of=day,
         declarations=tuple(declarations),
         ratings=rated,
-        unread=tuple(map(str, reading.errors)),
-        notices=tuple(reading.notices),
+        errors=tuple(map(str, reading.errors)),
+        notes=tuple(reading.notes),
     )
 
 

@@ -34,7 +34,7 @@ class Demo:
             "check": self.checked.to_json(),
             "report": self.report.to_json(),
             "certificate": str(self.certificate),
-            "verification": self.verification.model_dump(mode="json"),
+            "verification": self.verification.to_json(),
         }
 
 

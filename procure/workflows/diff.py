@@ -30,13 +30,13 @@ def diff(
 ) -> Diff:
     """Compares two claims, or a claim and a suite. `results.json#2` is the second claim of a file.
 
-    `suite` scores outputs that come without pass marks, and matches a harness's samples to its tasks.
+    With `suite`, outputs are scored, a harness's samples are matched to its tasks, and the gap in score is given.
     """
     first, second = _side(a, columns), _side(b, columns)
     names = _name(first), _name(second)
     if isinstance(first, FiledClaim) and isinstance(second, FiledClaim):
         locked = None if suite is None else load_suite(suite)
-        return between_claims(_checked(first, locked), _checked(second, locked), names)
+        return _between_claims(_checked(first, locked), _checked(second, locked), locked, names)
     if isinstance(first, FiledClaim) and isinstance(second, Suite):
         return between_claim_and_suite(_checked(first, second), second, names)
     if isinstance(first, Suite) and isinstance(second, FiledClaim):
@@ -44,6 +44,15 @@ def diff(
     raise InputError(
         "both are suites", advice="Give at least one result file; `procure suite verify` shows a suite's changes."
     )
+
+
+def _between_claims(a: CheckedClaim, b: CheckedClaim, suite: Suite | None, names: tuple[str, str]) -> Diff:
+    found = between_claims(a, b, names)
+    if suite is None:
+        return found
+    from procure.analysis.change import score_gap  # SciPy is slow to load
+
+    return found.model_copy(update={"gap": score_gap(a, b, suite)})
 
 
 def _checked(filed: FiledClaim, suite: Suite | None) -> CheckedClaim:

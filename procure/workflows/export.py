@@ -64,7 +64,7 @@ def export(
     written = write_records(claims, datetime.now(UTC)) if to == "eee" else write_eval_results(claims, dataset, task)
     if not written.files:
         raise InputError(f"no claim can be written. {written.left_out[0]}")
-    written.notes[:0] = reading.notices
+    written.notes[:0] = reading.notes
     # A record is named for its claims, so only an earlier export of the same claims is replaced.
     return _saved(written, Path(output), replace=to == "eee", errors=tuple(map(str, reading.errors)))
 

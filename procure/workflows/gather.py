@@ -13,7 +13,7 @@ from procure.checks.declaring import is_about
 from procure.checks.names import name_key
 from procure.contract.claim import Claim
 from procure.contract.dates import day_of, parse_moment
-from procure.contract.declaration import Declaration
+from procure.contract.declaration import FORMAT, Declaration
 from procure.contract.errors import InputError
 from procure.contract.fields import nested
 from procure.contract.filed import FiledClaim
@@ -21,7 +21,8 @@ from procure.contract.policy import Policy
 from procure.contract.suite import Suite
 from procure.contract.validation import validate
 from procure.contract.wording import count, shorten, some
-from procure.files.documents import read_document, require_format
+from procure.files.documents import require_format
+from procure.formats.declarations import read_declaration
 
 Suites = SuiteLike | Sequence[SuiteLike] | None
 DeclarationLike = str | os.PathLike[str] | Mapping[str, Any]
@@ -59,29 +60,29 @@ def pair_with_suites(claims: Iterable[FiledClaim], suites: Sequence[Suite]) -> l
     return pairs
 
 
-def load_declarations(declare: Declarations, claims: Sequence[FiledClaim], notices: list[str]) -> list[Declaration]:
+def load_declarations(declare: Declarations, claims: Sequence[FiledClaim], notes: list[str]) -> list[Declaration]:
     """Adds a notice for entries about claims that are not among these."""
     given = [declare] if isinstance(declare, str | os.PathLike | Mapping) else list(declare or ())
     ids = {filed.id for filed in claims} if given else set()
     declarations = []
     for item in given:
         file = "the declaration" if isinstance(item, Mapping) else Path(item)
-        declaration = _declaration(dict(item) if isinstance(item, Mapping) else read_document(Path(item)), file)
+        declaration = _declaration(dict(item) if isinstance(item, Mapping) else read_declaration(Path(item)), file)
         if strays := [entry.id for entry in declaration.claims if entry.id not in ids]:
             if len(strays) == len(declaration.claims) and claims:
                 advice = (
                     "A form belongs to the exact files that it was requested for: check those, or request a new one."
                 )
                 raise InputError(f"is about other claims than these ({some(strays)})", file=file, advice=advice)
-            notices.append(f"{file}: not used for {count(len(strays), 'claim')} not among these: {some(strays)}.")
+            notes.append(f"{file}: not used for {count(len(strays), 'claim')} not among these: {some(strays)}.")
         if declaration.fields and not any(is_about(declaration.vendor, filed) for filed in claims):
-            notices.append(f"{file}: not used, since no claim is from {shorten(declaration.vendor or '', 200)}.")
+            notes.append(f"{file}: not used, since no claim is from {shorten(declaration.vendor or '', 200)}.")
         declarations.append(declaration)
     return declarations
 
 
 def _declaration(document: dict[str, Any], file: object) -> Declaration:
-    document = require_format(document, "procure.declaration/1", file)
+    document = require_format(document, FORMAT, file)
     if "fields" not in document and "claims" not in document:  # written by hand, as a part of a claim
         cover = {name: document.pop(name) for name in ("format", "vendor") if name in document}
         document = cover | {"fields": document}

@@ -13,6 +13,7 @@ from procure.contract.decision import Decision
 from procure.contract.digests import digest_bytes
 from procure.contract.errors import InputError
 from procure.contract.evidence import Evidence
+from procure.contract.paths import PathLike
 from procure.files.writing import json_text, write_file
 from procure.formats.evidence_archive import pack_evidence, unpack_evidence
 from procure.formats.reading import Results
@@ -26,8 +27,6 @@ from procure.workflows.gather import Declarations, Suites
 from procure.workflows.press import Press, PressOptions, press_from
 from procure.workflows.report_files import ATTESTATION, DECISION, EVIDENCE, HTML, PDF, REPORT_FILES, WORKBOOK
 
-PathLike = str | os.PathLike[str]
-
 
 @dataclass(frozen=True)
 class Report:
@@ -37,7 +36,7 @@ class Report:
     files: tuple[Path, ...]
     signer: str | None
     """None for a draft."""
-    notices: tuple[str, ...]
+    warnings: tuple[str, ...]
 
     @property
     def folder(self) -> Path:
@@ -49,8 +48,8 @@ class Report:
             "format": "procure.report/1",
             "files": [str(file) for file in self.files],
             "signer": self.signer,
-            "recommendation": self.decision.recommendation.model_dump(mode="json"),
-            "warnings": list(self.notices),
+            "recommendation": self.decision.recommendation.to_json(),
+            "warnings": list(self.warnings),
         }
 
 
@@ -104,8 +103,8 @@ def publish(
     decider: str | None,
     pdf: bool = True,
 ) -> Report:
-    if evidence.unread:
-        raise InputError(evidence.unread[0], advice="A report needs every input: correct this one, or leave it out.")
+    if evidence.errors:
+        raise InputError(evidence.errors[0], advice="A report needs every input: correct this one, or leave it out.")
     archive = pack_evidence(evidence)
     # Deciding from the archive itself means that it always supports the decision.
     decision = decide(unpack_evidence(archive, EVIDENCE))
@@ -122,7 +121,7 @@ def publish(
         tender = {"tender": decision.tender.digest, "ledger_head": decision.tender.head} if decision.tender else {}
         files[ATTESTATION] = attest(files, about | tender, press.signer, signed_at=cover.seal.signed_at)
     written = _write(folder, files)
-    return Report(decision, written, press.signer.name if press.signer else None, paper.notices if paper else ())
+    return Report(decision, written, press.signer.name if press.signer else None, paper.warnings if paper else ())
 
 
 def _write(folder: Path, files: dict[str, bytes]) -> tuple[Path, ...]:

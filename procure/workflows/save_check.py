@@ -1,47 +1,52 @@
 """Writes a check to the files that pipelines and vendors get."""
 
-import os
 from pathlib import Path
 
 from procure.contract.checked import CheckReport
+from procure.contract.declaration import FORMAT
 from procure.contract.errors import InputError
-from procure.files.documents import read_document
+from procure.contract.paths import PathLike
 from procure.files.writing import write_file
+from procure.formats.declarations import read_declaration
 from procure.reports.check_files import to_junit, to_markdown
-from procure.reports.request_form import owing, request_json, request_yaml
-
-Destination = str | os.PathLike[str]
+from procure.reports.request_form import request_json, request_yaml, requests_in
 
 
-def write_junit(report: CheckReport, path: Destination) -> None:
+def write_junit(report: CheckReport, path: PathLike) -> None:
     write_file(_not_data(report, path), to_junit(report))
 
 
-def write_markdown(report: CheckReport, path: Destination) -> None:
+def write_markdown(report: CheckReport, path: PathLike) -> None:
     write_file(_not_data(report, path), to_markdown(report))
 
 
-def write_request(report: CheckReport, path: Destination) -> list[str]:
-    """Writes the form of what is still owed: YAML, or JSON if the name ends so. Returns the vendors that it covers."""
+def write_request(report: CheckReport, path: PathLike) -> list[str]:
+    """Writes the form of what is still owed, as YAML or, by its name, Excel or JSON. Returns the vendors it covers."""
     path = _not_a_source(report, path)
-    if path.suffix.lower() in (".xlsx", ".csv", ".pdf", ".docx"):
-        raise InputError("a request form is YAML or JSON", file=path, advice="End its name in .yaml or .json.")
+    kind = path.suffix.lower()
+    if kind in (".xls", ".csv", ".pdf", ".docx"):
+        raise InputError("a request form is Excel, YAML or JSON", file=path, advice="End it in .xlsx, .yaml or .json.")
     if path.is_file() and path.stat().st_size and not _is_blank_form(path):
         raise InputError(
             "already holds answers, or something else", file=path, advice="Choose another name for the form."
         )
-    write_file(path, request_json(report) if path.suffix.lower() == ".json" else request_yaml(report))
-    return list(dict.fromkeys(checked.vendor or checked.filed.source.path for checked in owing(report)))
+    if kind == ".xlsx":
+        from procure.reports.workbook.request_form import request_workbook
+
+        write_file(path, request_workbook(report))
+    else:
+        write_file(path, request_json(report) if kind == ".json" else request_yaml(report))
+    return list(dict.fromkeys(request.owner for request in requests_in(report)))
 
 
-def _not_data(report: CheckReport, destination: Destination) -> Path:
+def _not_data(report: CheckReport, destination: PathLike) -> Path:
     path = _not_a_source(report, destination)
     if path.is_file() and path.suffix.lower() in (".lock", ".yaml", ".yml", ".json", ".jsonl", ".csv", ".xlsx"):
         raise InputError("is a data file, and would be lost", file=path, advice="Choose another name for the output.")
     return path
 
 
-def _not_a_source(report: CheckReport, destination: Destination) -> Path:
+def _not_a_source(report: CheckReport, destination: PathLike) -> Path:
     path = Path(destination)
     sources = {checked.filed.source.path for checked in report.claims} | {error.file or "" for error in report.errors}
     if path.is_file() and any(
@@ -53,8 +58,8 @@ def _not_a_source(report: CheckReport, destination: Destination) -> Path:
 
 def _is_blank_form(path: Path) -> bool:
     try:
-        form = read_document(path)
+        form = read_declaration(path)
         values = [value for part in (form, *form["claims"]) for value in (part.get("fields") or {}).values()]
     except (InputError, KeyError, TypeError, AttributeError):
         return False
-    return form.get("format") == "procure.declaration/1" and all(value is None for value in values)
+    return form.get("format") == FORMAT and all(value is None for value in values)

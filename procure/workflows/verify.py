@@ -26,14 +26,32 @@ _ENVELOPE = re.compile(rb'\s*\{\s*"(?:payload|payloadType|signatures)"')
 _LISTED = "as listed in the signed attestation"
 
 
-def verify(path: PathLike, *, trust: PathLike | Iterable[PathLike] = ()) -> Verification:
+def verify(
+    path: PathLike, *, trust: PathLike | Iterable[PathLike] = (), answers: PathLike | None = None
+) -> Verification:
     """Verifies a report's folder, any one of its files, or a signed letter.
 
     `trust` names certificate files, which count beside the user's trust store. Only a folder is derived again.
+    `answers` names a workbook to write, of every answer in the evidence with its mark and cost.
     """
     trusted = load_trust([trust] if isinstance(trust, str | os.PathLike) else trust)
     path = Path(path)
+    if answers is not None:
+        return _verify_and_list(path, trusted, Path(answers))
     return _verify_folder(path, trusted) if os.path.isdir(path) else _verify_file(path, trusted)  # noqa: PTH112
+
+
+def _verify_and_list(folder: Path, trust: Trust, output: Path) -> Verification:
+    from procure.workflows.answers import require_a_place, write_answers
+
+    require_a_place(folder, output)
+    found = _verify_folder(folder, trust)
+    if sound := found.unchanged and found.derivation == "equal":
+        write_answers(read_bytes(folder / EVIDENCE), output)
+    outcome = (
+        "lists every answer. Keep it confidential" if sound else "was not written, since the report did not verify"
+    )
+    return found.model_copy(update={"notes": (*found.notes, f"{output} {outcome}.")})
 
 
 def _verify_folder(folder: Path, trust: Trust) -> Verification:

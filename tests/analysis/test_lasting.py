@@ -110,10 +110,10 @@ def test_a_signed_decision_may_lack_only_a_key_that_was_added_later(evidence, mo
         {"sensitivity.winner_holds": 1},
         {"sensitivity.other_winners": {}},
         {"recommendation.allowed_gap": 0.5},
-        {"notices": ["Invented."]},
+        {"notes": ["Invented."]},
         {"invented": "A"},
     ],
-    ids=str,
+    ids=" ".join,
 )
 def test_a_decision_that_lacks_alters_or_adds_anything_is_rejected(evidence, change):
     assert derivation(changed(decide(evidence).to_json(), change), evidence) == "differs"

@@ -137,3 +137,19 @@ def test_two_precisions_of_a_model_are_two_bids(suite):
         bid(suite, "A", right, changes={"model.quantization": name}) for right, name in ((36, "fp16"), (24, "int4"))
     )
     assert list(by_label(decide(suite, *bids))) == ["A (model-a, fp16)", "A (model-a, int4)"]
+
+
+def test_two_versions_that_one_reporter_ran_are_two_bids(suite):
+    old, new = (bid(suite, "A", right, changes={"model.version": v}) for v, right in (("1.4", 20), ("1.5", 36)))
+    decision = decide(suite, old, new)
+    assert [(pair.a, pair.b) for pair in decision.pairs] == [("A (model-a, 1.5)", "A (model-a, 1.4)")]
+    assert decision.recommendation.label == "A (model-a, 1.5)"
+
+
+@pytest.mark.parametrize(
+    "changes",
+    [{"model.version": "model-a-2026-10-27"}, {"model.version": "1.5", "reporter.organization": "Someone else"}],
+)
+def test_a_version_spelt_otherwise_or_from_another_reporter_is_not_a_second_bid(suite, changes):
+    (only,) = decide(suite, bid(suite, "A", 20), bid(suite, "A", 36, changes=changes)).candidates
+    assert (only.overall.score, len(only.set_aside)) == (0.5, 1)

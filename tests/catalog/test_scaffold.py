@@ -151,3 +151,28 @@ def test_decimal_commas_with_spaces_between_thousands(tmp_path):
 def test_an_accountant_s_negative_does_not_make_numbers_into_text(tmp_path):
     with pytest.raises(procure.InputError, match=r"cannot read the target \"\(12.25\)"):
         tasks_from(tmp_path, "question,answer\nFee?,12\nTax?,30\nRefund?,(12.25)\n")
+
+
+@pytest.mark.parametrize(
+    ("last_row", "message"),
+    [
+        ("Total,3,", "row 5: the last row looks like a total"),
+        ("What else?,,a", 'the first with the input "What else?"'),
+    ],
+)
+def test_a_footer_or_a_blank_answer_is_named_before_anything_is_written(tmp_path, last_row, message):
+    (tmp_path / "t.csv").write_text(
+        f"question,answer,topic\n1+1?,2,a\n1+2?,3,a\n1+3?,4,a\n{last_row}\n", encoding="utf-8"
+    )
+    with pytest.raises(procure.InputError) as caught:
+        procure.init_suite(tmp_path / "suite", tasks=tmp_path / "t.csv")
+    assert (message in str(caught.value), (tmp_path / "suite").exists()) == (True, False)
+
+
+def test_a_slice_in_another_letter_case_is_the_same_slice(tmp_path):
+    (tmp_path / "t.csv").write_text(
+        "question,answer,topic\n1+1?,2,email\n1+2?,3,Email\n1+3?,4,Email\n", encoding="utf-8"
+    )
+    procure.init_suite(tmp_path / "suite", tasks=tmp_path / "t.csv", measures="Sums.", not_measured=["the rest"])
+    procure.lock_suite(tmp_path / "suite")
+    assert {task.slice for task in procure.load_suite(tmp_path / "suite").tasks} == {"Email"}

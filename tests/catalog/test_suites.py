@@ -122,7 +122,7 @@ def test_lock_cautions_about_repeated_and_leaked_inputs(tmp_path):
     status = procure.lock_suite(
         write_suite(tmp_path, {"prompt.few_shot": few_shot}, edited(1, input="What is 0 plus 7?"))
     )
-    assert ["t000 and t001" in status.cautions[0], "t002" in status.cautions[1]] == [True, True]
+    assert ["t000 and t001" in status.warnings[0], "t002" in status.warnings[1]] == [True, True]
 
 
 def test_check_finds_the_suite_by_digest_or_from_the_policy(suite, suite_folder, tmp_path, monkeypatch):

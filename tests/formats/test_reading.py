@@ -60,7 +60,7 @@ def test_a_folder_gives_one_notice_for_unrelated_files_and_an_error_for_a_broken
     reading = read_results(tmp_path)
     assert len(reading.claims) == 1
     assert [os.path.basename(error.file) for error in reading.errors] == ["cut.json"]  # noqa: PTH119
-    (notice,) = reading.notices
+    (notice,) = reading.notes
     assert notice.startswith("Passed over 4 files")
 
 
@@ -70,7 +70,7 @@ def test_a_file_counts_once_however_often_it_is_given(tmp_path):
     write_json(tmp_path / "copy.json", logs.eee_record())
     reading = read_results(tmp_path)
     assert len(reading.claims) == 1
-    assert "same content" in reading.notices[0]
+    assert "same content" in reading.notes[0]
 
 
 def test_progress_reaches_the_total(tmp_path):
@@ -84,7 +84,7 @@ def test_companions_are_found_inside_nested_zips(tmp_path):
     inner = zipped({f"runs\\one\\{name}": content for name, content in logs.helm_files().items()})
     (tmp_path / "bid.zip").write_bytes(zipped({"inner.zip": inner, "__MACOSX/._inner.zip": b"\0"}))
     reading = read_results(tmp_path / "bid.zip")
-    assert (reading.errors, reading.notices) == ([], [])
+    assert (reading.errors, reading.notes) == ([], [])
     assert len(reading.claims[0].claim.samples) == 2
     assert reading.claims[0].source.path.endswith("bid.zip/inner.zip/runs/one/stats.json")
 
@@ -106,7 +106,7 @@ def test_neither_a_path_in_a_file_nor_a_link_leads_outside(tmp_path):
     (tmp_path / "bid/up").symlink_to(tmp_path)
     for given_as in (tmp_path / "bid", tmp_path / "bid/one.json"):
         assert only_claim(given_as).claim.samples is None
-    assert "link to somewhere else" in read_results(tmp_path / "bid").notices[0]
+    assert "link to somewhere else" in read_results(tmp_path / "bid").notes[0]
 
 
 def understated(data, size):

@@ -127,7 +127,7 @@ def test_what_has_two_readings_is_refused(text, cause, table):
 
 
 def test_numbers_that_are_not_scores_are_named(table):
-    (notice,) = read_results(table("model,Price,Dates,Sums\na,3,>90,1\n")).notices
+    (notice,) = read_results(table("model,Price,Dates,Sums\na,3,>90,1\n")).notes
     assert '"Price" and "Dates"' in notice
 
 

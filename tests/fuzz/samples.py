@@ -21,6 +21,9 @@ TABLES = {
     "a,sums,accuracy,77.0%,100,0,2026-12-01,0.1,A\nb,sums,accuracy,0.85±0.02,100,0,2026-12-01,,B\n",
     "wide": "Results\nModel,MMLU (5-shot),HumanEval (pass@1),Average\nShots,5,0,\na,70.1,31/40,60\nb,71,80,75\n",
     "two headings": "Model,MMLU,,GSM8K,\n,acc,stderr,acc,n\na,0.7,0.01,0.5,100\n\nModel,ARC\nb,0.9\n",
+    "answers": (
+        "Run 4\ntask id,model,response,input tokens,status,temperature\nt000,a,Answer: 7,20,ok,0\nt001,a,9,21,,0\n"
+    ),
     "turned": "Benchmark,model-a,model-b\nMMLU,70,71\nGSM8K,50,51\nTemperature,0,0\n",
 }
 TASK_TABLE = "id,context,question,answer,category,hidden,A,B\nt1,Sums.,1+1?,A,easy,,2,3\nt2,Sums.,2+2?,B,hard,x,3,4\n"

@@ -11,6 +11,7 @@ import pytest
 
 import procure
 from procure import export_suite
+from procure.catalog.copies import write_public_copy
 from procure.contract.prompts import messages_for, render_input
 from procure.formats.reading import read_results
 from tests.peers.replay import replaying
@@ -136,3 +137,14 @@ def test_a_judged_suite_collects_outputs_and_gets_no_score(harness, run_in, tmp_
         ("Answer: 7", None),
         ("Answer: 9", None),
     ]
+
+
+@pytest.mark.parametrize("harness", HARNESSES)
+def test_a_vendor_runs_the_pack_s_suite_and_the_buyer_scores_the_log(harness, run_in, tmp_path):
+    suite = locked_suite(tmp_path / "sums", tasks=sum_tasks(3))
+    write_public_copy(suite, tmp_path / "pack", with_answers=False)
+    logs, _ = run_in(harness, procure.load_suite(tmp_path / "pack"), right_answers(suite))
+    declared = {"fields": NOT_IN_ANY_LOG}
+    (checked,) = procure.check(logs, suite=suite, policy="strict", declare=declared, as_of="2999-01-01").claims
+    assert (checked.verdict, checked.marks.successes) == ("comparable", 3)
+    assert {code for code, _ in found(checked)} == {"stale_run"}

@@ -41,3 +41,14 @@ def fill_form(blank, filled, values, answers):
             cell.value = value
     book.save(filled)
     return filled
+
+
+def fill_request(path, values):
+    """Fills in an Excel request form where it is."""
+    book = openpyxl.load_workbook(path)
+    for row in book["procure-request"].iter_rows():
+        if row[0].value in values:
+            row[1].value = values.pop(row[0].value)
+    assert not values
+    book.save(path)
+    return path

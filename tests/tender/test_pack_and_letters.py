@@ -1,3 +1,4 @@
+import json
 import re
 import shutil
 import zipfile
@@ -157,3 +158,18 @@ def test_a_letter_gives_away_nothing_about_another_loser(tmp_path):
         assert all(words in text for words in ("Birch", "75.0%", "USD 0.000160"))
         assert not any(other in text for other in {"Alder", "Cedar", "Elm"} - {vendor})
         assert vendor == "Alder" or not any(words in text for words in ("77.5%", "55 points", "Add 1 and"))
+
+
+def test_a_harness_is_not_made_to_mark_against_answers_that_the_pack_lacks(tmp_path, suite_folder):
+    locked_tender(tmp_path / "own", suite_folder).pack(tmp_path / "sent", pdf=False)
+    copies = {"buyer": suite_folder, "vendor": tmp_path / "sent/suites/sums"}
+    for name, folder in copies.items():
+        done = procure.export_suite(folder, tmp_path / name, to="inspect")
+        assert any("holds the answers" in note for note in done.notes) == (name == "buyer")
+        assert json.loads((tmp_path / name / "suite.json").read_bytes())["is_marked"] == (name == "buyer")
+
+
+def test_a_suite_named_like_a_device_gets_a_folder_that_windows_allows(tmp_path):
+    locked_suite(tmp_path / "source", {"name": "AUX"})
+    files = locked_tender(tmp_path / "own", tmp_path / "source").pack(tmp_path / "sent", pdf=False)
+    assert tmp_path / "sent/suites/aux-1/suite.yaml" in files

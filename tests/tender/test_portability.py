@@ -82,5 +82,5 @@ def test_a_folders_digest_is_the_same_on_every_system(tmp_path):
 def test_no_two_letters_share_a_file_on_any_system():
     names = letter_names(["한", "\u1112\u1161\u11ab", "Ai", "Aı", "A/I", "A:I", "A I 2", "CON", "😀", "𠀀" * 300])
     assert sorted(name.removeprefix("letter-").removesuffix(".pdf") for name in names.values()) == sorted(
-        ["한", "한-2", "ai", "aı-2", "a-i", "a-i-2", "a-i-3", "con", "unnamed", "𠀀" * 50]
+        ["한", "한-2", "ai", "aı-2", "a-i", "a-i-2", "a-i-3", "con-1", "unnamed", "𠀀" * 50]
     )

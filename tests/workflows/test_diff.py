@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 import procure
 from tests.support.builders import claim_for, submission, write_json
 
@@ -36,3 +38,23 @@ def test_one_of_several_claims_is_chosen_by_number(suite, tmp_path, cli):
     assert (refused.returncode, "FILE#N" in refused.stderr) == (2, True)
     assert "t029" in cli("diff", "two.json#1", "two.json#2").stdout
     assert len(json.loads(cli("diff", "two.json#1", "two.json#2", "--json").stdout)["flips"]) == 1
+
+
+def test_the_gap_is_the_second_score_less_the_first(suite):
+    better, worse = (submission(claim_for(suite, right=right)) for right in (30, 20))
+    drop, rise = procure.diff(better, worse, suite=suite).gap, procure.diff(worse, better, suite=suite).gap
+    assert (drop.difference, rise.difference, drop.p_value) == (-0.25, 0.25, pytest.approx(2 / 2**10))
+    assert drop.interval[0] < -0.25 < drop.interval[1] < 0
+    assert rise.interval == pytest.approx((-drop.interval[1], -drop.interval[0]))
+
+
+def test_the_gap_goes_by_the_outputs_and_not_by_their_marks(suite):
+    lenient = claim_for(suite)
+    lenient["samples"][-1]["success"] = True
+    assert procure.diff(submission(claim_for(suite)), submission(lenient), suite=suite).gap.difference == 0
+
+
+def test_a_run_that_lacks_tasks_has_no_gap(suite):
+    partial = claim_for(suite)
+    del partial["samples"][:10]
+    assert procure.diff(submission(partial), submission(claim_for(suite)), suite=suite).gap is None

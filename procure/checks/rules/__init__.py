@@ -33,5 +33,6 @@ SAMPLE_RULES: tuple[Rule, ...] = (
     usage.tokens_cover_the_text,
     usage.parts_fit_their_totals,
     usage.outputs_fit_the_cap,
+    usage.cost_can_be_worked_out,
 )
 JUDGE_RULES: tuple[Rule, ...] = (judging.judge_is_pinned, judging.judge_is_independent)

@@ -33,7 +33,7 @@ class HarnessTask:
         if not self.tasks:
             raise InputError(f"every task of {suite.name} is hidden", advice="Use --hidden for a run of your own.")
         self.metadata = {KEY: label_for(suite, with_hidden=with_hidden)}
-        self.is_marked = suite.scorer.name in MARKERS
+        self.is_marked = suite.scorer.name in MARKERS and not suite.left_to_buyer
         self.preamble = [{"role": turn.role, "content": turn.content} for turn in preamble(suite.spec.prompt)]
 
     def generation(self, *, concrete: bool = False) -> dict[str, Any]:
@@ -57,9 +57,17 @@ class HarnessTask:
         written = Written(count=len(self.tasks))
         written.files = {
             code_file: marking.replace("import Any\n", f"import Any\n\n{imports}\n", 1) + _LOADING + code,
-            "suite.json": json.dumps({"preamble": self.preamble, "scorer": scorer} | settings, indent=2) + "\n",
+            "suite.json": json.dumps(
+                {"preamble": self.preamble, "scorer": scorer, "is_marked": self.is_marked} | settings, indent=2
+            )
+            + "\n",
             "tasks.jsonl": "".join(json.dumps(row) + "\n" for row in rows),
         }
+        if self.suite.left_to_buyer:
+            written.notes.append(
+                "This copy has no answers, so the harness only collects outputs for the buyer to score."
+            )
+            return written
         written.notes.append("tasks.jsonl holds the answers: give it only to those who may see them.")
         if hidden := len(self.suite.tasks) - len(self.tasks):
             written.notes.append(f"{count(hidden, 'hidden task')} left out; --hidden includes them.")

@@ -36,7 +36,7 @@ def suite():
         name=SUITE["name"],
         dataset=MemoryDataset([sample_for(item) for item in TASKS.values()], name=SUITE["name"]),
         solver=generate(),
-        scorer=stand_in() if SUITE["scorer"]["name"] in MARKERS else None,
+        scorer=stand_in() if SUITE["is_marked"] else None,
         config=GenerateConfig(**SUITE["generation"]),
         epochs=Epochs(SUITE["epochs"], SUITE["reducer"]),
         fail_on_error=False,  # a failed call counts as a failure, and must not end the run

@@ -29,7 +29,7 @@ def examples():
 
 
 def mark(doc, results):
-    if SUITE["scorer"]["name"] not in MARKERS:
+    if not SUITE["is_marked"]:
         return {"bypass": 0}
     return {"acc": float(passes(results[0] or "", TASKS[doc["id"]], SUITE["scorer"]))}
 """

@@ -25,7 +25,8 @@ class Room:
 
 
 ROOMS = (
-    Room(8, 4, 3, "roomy"),
+    Room(8, 4, 6, "roomy"),
+    Room(8, 4, 6),
     Room(8, 4, 3),
     Room(6, 3, 2),
     Room(6, 3, 1, "tight"),

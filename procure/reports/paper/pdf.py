@@ -32,7 +32,7 @@ class Pdf:
     seal_page: int
     seal_box: tuple[float, float, float, float]
     """Where the visible signature goes, in points from the bottom left."""
-    notices: tuple[str, ...]
+    warnings: tuple[str, ...]
 
 
 def render_decision_pdf(
@@ -60,12 +60,12 @@ def render_pdf(html: str, attachments: Mapping[str, bytes]) -> Pdf:
     if page is not None:
         left, top, right, bottom = (edge * _POINTS_PER_PIXEL for edge in page.anchors[_SEAL])
         box = (left, page.height * _POINTS_PER_PIXEL - bottom, right, page.height * _POINTS_PER_PIXEL - top)
-    notices = ["Some characters have no installed font, and show as boxes in the PDF. Install the Noto fonts."]
+    warnings = ["Some characters have no installed font, and show as boxes in the PDF. Install the Noto fonts."]
     return Pdf(
         data,
         number,
         box,
-        tuple(notices if any(".notdef" in m for m in messages) else ()),
+        tuple(warnings if any(".notdef" in m for m in messages) else ()),
     )
 
 

@@ -1,6 +1,7 @@
 """The Excel form in which a vendor can bid without writing JSON."""
 
 import json
+from collections.abc import Sequence
 from itertools import product
 from typing import Any, get_args
 
@@ -23,7 +24,7 @@ _RULED = Border(bottom=Side("thin", "D3D9DF"))
 _ALWAYS_OFFERED = ("model.name", "model.version", "model.quantization", "model.base", "run_date")
 _RESULT = ("result.metric", "result.score", "result.unit", "result.n")
 _PRICES = ("prices.currency", "prices.input", "prices.cached_input", "prices.output")
-_CHOICES = {
+USUAL_VALUES = {
     "reporter.relationship": ("first_party", "third_party", "collaborative"),
     "result.unit": ("proportion", "percent"),
     "result.metric": ("accuracy",),
@@ -32,14 +33,14 @@ _CHOICES = {
 _GUIDE = (
     "State what was really used in your run, in the shaded cells; a value that differs from the suite's makes the bid"
     f" non-comparable. Write {NOTHING} where there was none. Then paste each raw output into the sheet {ANSWERS_SHEET}."
-    " If you have no answers to mark against, leave the result and scorer blank: the buyer scores your outputs."
+    " If you have no answers to mark against, leave every result and scorer field blank: the buyer scores your outputs."
     " Prices are per million tokens."
 )
 
 
-def render_response_form(suite: Suite, policy: Policy, cover: Cover) -> bytes:
+def render_response_form(suite: Suite, policy: Policy, cover: Cover, currencies: Sequence[str] = ()) -> bytes:
     book = new_book()
-    _fields(Sheet(book, FIELDS_SHEET, cover), suite, policy, cover)
+    _fields(Sheet(book, FIELDS_SHEET, cover), suite, policy, cover, currencies)
     _answers(Sheet(book, ANSWERS_SHEET, cover), suite)
     return saved(book)
 
@@ -65,11 +66,12 @@ def as_typed(value: Any) -> str:
     )
 
 
-def _fields(sheet: Sheet, suite: Suite, policy: Policy, cover: Cover) -> None:
+def _fields(sheet: Sheet, suite: Suite, policy: Policy, cover: Cover, currencies: Sequence[str]) -> None:
     locked = {
         path: [", ".join(v) or NOTHING if path == "protocol.tools" else as_typed(v) for v in values]
         for path, values in locked_settings(suite).items()
     }
+    locked |= {"prices.currency": list(currencies)} if currencies else {}
     required = required_paths(suite, policy)
     paths = [
         p
@@ -82,7 +84,7 @@ def _fields(sheet: Sheet, suite: Suite, policy: Policy, cover: Cover) -> None:
         Column(FIELD_HEADINGS[0], 30),
         Column(FIELD_HEADINGS[1], 36),
         Column("Required", 14),
-        Column("The suite requires", 36),
+        Column("The buyer requires", 36),
         Column("What it means", 60),
     ]
     sheet.set_widths(column.width for column in columns)
@@ -103,7 +105,7 @@ def _fields(sheet: Sheet, suite: Suite, policy: Policy, cover: Cover) -> None:
     ]
     for row, (path, given, *_) in zip(sheet.table(columns, rows, main=True), rows, strict=True):
         if given is None:
-            _open_for_input(sheet, f"B{row}", [f"B{row}"], locked.get(path) or _CHOICES.get(path, ()))
+            open_for_input(sheet, f"B{row}", [f"B{row}"], locked.get(path) or USUAL_VALUES.get(path, ()))
 
 
 def _need(path: str, required: list[str]) -> str:
@@ -125,10 +127,10 @@ def _answers(sheet: Sheet, suite: Suite) -> None:
     for number, heading in list(enumerate(SAMPLE_COLUMNS, 1))[4:]:
         letter = get_column_letter(number)
         choices = get_args(SampleStatus)[:-1] if heading == "Status" else ()
-        _open_for_input(sheet, f"{letter}{rows[0]}:{letter}{rows[-1]}", [f"{letter}{row}" for row in rows], choices)
+        open_for_input(sheet, f"{letter}{rows[0]}:{letter}{rows[-1]}", [f"{letter}{row}" for row in rows], choices)
 
 
-def _open_for_input(sheet: Sheet, span: str, cells: list[str], choices: tuple[str, ...] | list[str]) -> None:
+def open_for_input(sheet: Sheet, span: str, cells: list[str], choices: tuple[str, ...] | list[str]) -> None:
     """A drop-down offers the expected values but accepts any, so that a vendor can state what really happened."""
     for address in cells:
         cell = sheet.cells[address]

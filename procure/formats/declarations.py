@@ -1,0 +1,37 @@
+"""A declaration as it comes back: YAML, JSON, or the request form in Excel."""
+
+from collections import defaultdict
+from pathlib import Path
+from typing import Any
+
+from procure.contract.declaration import FORMAT
+from procure.contract.errors import InputError
+from procure.contract.form import CLAIM_HEADING, FIELD_HEADINGS, REQUEST_SHEET
+from procure.contract.values import as_keyword
+from procure.files.documents import read_document, require_format
+from procure.files.text import read_bytes
+
+
+def read_declaration(path: Path) -> dict[str, Any]:
+    return _from_workbook(path) if path.suffix.lower() in (".xlsx", ".xlsm", ".xls") else read_document(path)
+
+
+def _from_workbook(path: Path) -> dict[str, Any]:
+    from procure.files.tables import read_tables
+    from procure.formats.form_sheets import answered_rows, values_of
+
+    tables = {as_keyword(table.sheet): table for table in read_tables(read_bytes(path), path)}
+    if (table := tables.get(as_keyword(REQUEST_SHEET))) is None:
+        advice = "Use the form that `check --request FORM.xlsx` wrote. A response form is a bid, not a declaration."
+        raise InputError(f"has no sheet {REQUEST_SHEET}", file=path, advice=advice)
+    rows = answered_rows(table, str(path), (*FIELD_HEADINGS, CLAIM_HEADING))
+    require_format({row.path: row.text for row in rows}, FORMAT, path)
+    by_claim = defaultdict(list)
+    for row in rows:
+        if row.path != "format":
+            if not (claim_id := row.cells.get(as_keyword(CLAIM_HEADING), "").strip()):
+                advice = f"Copy the column {CLAIM_HEADING} from another row about the same result."
+                raise InputError("does not say which claim it is about", file=path, place=row.place, advice=advice)
+            by_claim[claim_id].append(row)
+    claims = [{"id": claim_id, "fields": values_of(own, str(path))} for claim_id, own in by_claim.items()]
+    return {"format": FORMAT, "claims": claims}

@@ -1,0 +1,80 @@
+"""The sheets of the Excel forms: a row for each field, with what the vendor typed beside it."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from procure.contract.errors import InputError
+from procure.contract.fields import DOCUMENTS, claim_fields
+from procure.contract.form import FIELD_HEADINGS, NOTHING
+from procure.contract.values import as_keyword
+from procure.contract.wording import quote, suggest
+from procure.files.tables import Row, Table
+from procure.files.yaml_text import parse_yaml
+
+AS_SENT = "Fill in the form that the buyer sent, with its sheets and headings as they were."
+_EMPTY: dict[str, Any] = {"prompt.system": "", "protocol.tools": [], "generation.stop": []}
+_TYPED_FOR_EMPTY = ('""', "“”", "[]")
+_STRUCTURED = ("generation.stop", "protocol.tools", "protocol.plan", "protocol.limits")
+_SIGNS = {"USD": "$", "CAD": "$", "AUD": "$", "NZD": "$", "SGD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "CNY": "¥"}
+
+
+class Answered(NamedTuple):
+    path: str
+    text: str
+    place: str
+    cells: dict[str, str]
+
+
+def records(table: Table, headings: tuple[str, ...], file: str) -> Iterator[tuple[Row, dict[str, str]]]:
+    """Rows by heading, so that columns may be moved or added."""
+    wanted = [as_keyword(heading) for heading in headings]
+    header = next((row for row in table.rows if set(wanted) <= set(map(as_keyword, row.cells))), None)
+    if header is None:
+        raise InputError(
+            f"lacks the headings {' and '.join(headings)}", file=file, place=f"sheet {table.sheet}", advice=AS_SENT
+        )
+    names = [as_keyword(cell) for cell in header.cells]
+    return ((row, dict(zip(names, row.cells, strict=False))) for row in table.rows if row.number > header.number)
+
+
+def answered_rows(table: Table, file: str, headings: tuple[str, ...] = FIELD_HEADINGS) -> list[Answered]:
+    key, answer = map(as_keyword, FIELD_HEADINGS)
+    return [
+        Answered(as_keyword(cells.get(key, "")), cells[answer], table.place(row), cells)
+        for row, cells in records(table, headings, file)
+        if cells.get(answer, "").strip()
+    ]
+
+
+def values_of(rows: Iterable[Answered], file: str) -> dict[str, Any]:
+    """By path."""
+    values: dict[str, Any] = {}
+    for row in rows:
+        if row.path in values:
+            raise InputError(f"{row.path} is given twice", file=file, place=row.place, advice="Keep one.")
+        if row.path not in ("format", "vendor", *claim_fields()) and not row.path.startswith(DOCUMENTS):
+            advice = suggest(row.path, claim_fields())
+            raise InputError(f"unknown field {quote(row.path)}", file=file, place=row.place, advice=advice)
+        values[row.path] = _value(row, file)
+    return values | _rates_without_the_currency(values)
+
+
+def _value(row: Answered, file: str) -> Any:
+    text = row.text.strip().casefold()
+    if text == NOTHING or (text in _TYPED_FOR_EMPTY and row.path in _EMPTY):
+        return _EMPTY.get(row.path)
+    is_structured = row.path in _STRUCTURED and text[0] in "[{"
+    return parse_yaml(row.text.encode(), f"{file}, {row.place}") if is_structured else row.text
+
+
+def _rates_without_the_currency(values: dict[str, Any]) -> dict[str, str]:
+    """`$0.50` is 0.50 where the currency is a dollar. Any other sign is left to be refused."""
+    if not (currency := str(values.get("prices.currency") or "").strip()):
+        return {}
+    signs = "|".join(map(re.escape, {currency, _SIGNS.get(currency.upper(), currency)}))
+    return {
+        path: re.sub(rf"^\s*(?:{signs})\s*|\s*(?:{signs})\s*$", "", value, flags=re.I)
+        for path, value in values.items()
+        if path.startswith("prices.") and path not in ("prices.currency", "prices.source") and isinstance(value, str)
+    }

@@ -1,0 +1,43 @@
+"""The request form as a workbook, for a vendor who works in Excel."""
+
+from procure.contract.checked import CheckReport
+from procure.contract.cover import Cover
+from procure.contract.declaration import FORMAT
+from procure.contract.form import CLAIM_HEADING, FIELD_HEADINGS, NOTHING, REQUEST_SHEET
+from procure.reports.request_form import requests_in
+from procure.reports.workbook.response_form import USUAL_VALUES, open_for_input
+from procure.reports.workbook.sheet import Column, Sheet, new_book, saved
+
+_GUIDE = (
+    "Fill in the shaded cells as it was in the run that you reported, and send this file back. Write"
+    f" {NOTHING} where there was none, and leave blank what you do not know. These values fill gaps only: they cannot"
+    " change what your result file records."
+)
+_COLUMNS = (
+    Column(FIELD_HEADINGS[0], 30),
+    Column(FIELD_HEADINGS[1], 36),
+    Column("What it means", 60),
+    Column("About", 44),
+    Column(CLAIM_HEADING, 16),
+)
+
+
+def request_workbook(report: CheckReport) -> bytes:
+    book, requests = new_book(), requests_in(report)
+    sheet = Sheet(book, REQUEST_SHEET, Cover(title="Request", needs_signature=False))
+    sheet.set_widths(column.width for column in _COLUMNS)
+    sheet.title("Request for missing information", 14)
+    sheet.paragraph("How to fill it in", _GUIDE, len(_COLUMNS))
+    for request in requests:
+        for message in request.needs_a_new_file:
+            sheet.paragraph("Needs a new result file", f"{request.about} {message}", len(_COLUMNS))
+    sheet.skip()
+    rows = [
+        (path, None, meaning, request.about, request.claim_id)
+        for request in requests
+        for path, meaning in request.fields.items()
+    ]
+    numbers = sheet.table(_COLUMNS, [*rows, ("format", FORMAT, "Leave it as it is.", None, None)])
+    for number, (path, *_) in zip(numbers, rows, strict=False):
+        open_for_input(sheet, f"B{number}", [f"B{number}"], USUAL_VALUES.get(path, ()))
+    return saved(book)

@@ -1,0 +1,29 @@
+"""Lists the answers in a report's evidence, for an auditor."""
+
+from itertools import islice
+from pathlib import Path
+
+from procure.analysis.answers import answers_in
+from procure.contract.cover import Cover
+from procure.contract.errors import InputError
+from procure.files.writing import write_file
+from procure.formats.evidence_archive import unpack_evidence
+from procure.reports.workbook.answers import MOST_ANSWERS, render_answers
+from procure.workflows.report_files import EVIDENCE
+
+
+def require_a_place(folder: Path, output: Path) -> None:
+    if not folder.is_dir():
+        raise InputError("is not a report's folder", file=folder, advice="--answers needs the whole folder.")
+    if output.suffix.lower() != ".xlsx":
+        raise InputError("the answers are written as a workbook", file=output, advice="End its name in .xlsx.")
+    if output.resolve().parent == folder.resolve():
+        raise InputError("would lie among the signed files", file=output, advice="Write it to another folder.")
+
+
+def write_answers(archive: bytes, output: Path) -> None:
+    answers = list(islice(answers_in(unpack_evidence(archive, EVIDENCE)), MOST_ANSWERS + 1))
+    if len(answers) > MOST_ANSWERS:
+        advice = f"Read them from {EVIDENCE}, which is JSON."
+        raise InputError(f"would have more than the limit of {MOST_ANSWERS:,} rows", file=output, advice=advice)
+    write_file(output, render_answers(answers, Cover(title="Answers", needs_signature=False)), private=True)
