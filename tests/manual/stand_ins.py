@@ -1,0 +1,51 @@
+"""Invented stand-ins for what the manual calls the reader's own: a suite, bids, a key, a pack, a report, a provider."""
+
+import re
+
+import openpyxl
+
+import procure
+from tests.support.bidding import bid
+from tests.support.builders import AS_OF, REMOVE, locked_suite, sum_tasks, write_json
+from tests.support.certificates import officer, write_p12
+from tests.support.provider_server import ProviderServer
+from tests.support.replies import chat
+from tests.support.tendering import locked_tender
+
+
+def write_stand_ins(folder):
+    suite = locked_suite(folder / "suites/ours", {"name": "ours"}, sum_tasks(60))
+    (folder / "bids").mkdir()
+    bids = [
+        write_json(folder / "bids/a.json", bid(suite, "A", 50, price=2) | {"vendor": "Vendor A"}),
+        write_json(folder / "bids/b.json", bid(suite, "B", 40) | {"vendor": "Vendor B"}),
+    ]
+    write_json(
+        folder / "incomplete.json", bid(suite, "C", 45, changes={"harness.version": REMOVE}) | {"vendor": "Vendor C"}
+    )
+    _write_sheet(folder / "tasks.xlsx", ["Question", "Answer"], *([t["input"], t["target"]] for t in sum_tasks()))
+    _write_sheet(folder / "scores.xlsx", ["Engine", "Exam", "Ours", "Theirs"], ["model-a", "quiz", "71%", "69%"])
+    key = write_p12(folder / "ours.p12", officer())
+    (folder / "buyer.pem").write_text(officer().certificate_pem, encoding="ascii")
+    procure.report(bids, suite=suite, output=folder / "received", key=key, as_of=AS_OF)
+    locked_tender(folder / "earlier-tender", folder / "suites/ours").pack(folder / "from-the-buyer", pdf=False)
+    return folder
+
+
+def provider():
+    """Answers as the model that was asked for: rightly to a sum, and with one queue to a ticket."""
+
+    def answer(request):
+        terms = re.search(r"What is (\d+) plus (\d+)", request.prompt)
+        text = f"Answer: {int(terms[1]) + int(terms[2])}" if terms else "billing"
+        sent = sum(len(message["content"]) for message in request.body["messages"])
+        return chat(text, model=request.body["model"], prompt_tokens=sent // 3, completion_tokens=4)
+
+    return ProviderServer(answer, record=False)
+
+
+def _write_sheet(path, *rows):
+    book = openpyxl.Workbook()
+    for row in rows:
+        book.active.append(row)
+    book.save(path)
