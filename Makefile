@@ -2,21 +2,26 @@
 PYTHON ?= python3
 # every-eval-ever needs Python 3.12 or later.
 PEER_PYTHON ?= $(PYTHON)
+# The interpreters that install-test tries.
+INSTALL_PYTHONS ?= $(PYTHON)
 BIN := .venv/bin
 
-.PHONY: demo test lint peer-test live-test bench pango
+.PHONY: demo test lint install-test peer-test live-test bench pango
 
 demo: .venv/installed pango
 	$(BIN)/procure demo
 
 test: .venv/installed-test pango
-	$(BIN)/python -m pytest -q
+	$(BIN)/python -m pytest -q --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: .venv/installed-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
+
+install-test: .venv/installed-test pango
+	INSTALL_PYTHONS="$(INSTALL_PYTHONS)" $(BIN)/python -m pytest -q -m install
 
 peer-test: .venv/installed-test .venv-peers/installed
 	$(BIN)/python -m pytest -q -m peer
@@ -25,7 +30,7 @@ live-test: .venv/installed-test .venv-live/installed
 	$(BIN)/python -m pytest -q -m live
 
 bench: .venv/installed-test .venv-peers/installed pango
-	set -e; for script in benchmarks/bench_*.py; do $(BIN)/python -m benchmarks.$$(basename $$script .py); done
+	$(BIN)/python -m benchmarks
 
 pango: .venv/installed
 	@$(BIN)/python -c "import weasyprint" >/dev/null 2>&1 || sh tools/install-pango.sh

@@ -1,0 +1,72 @@
+"""The public surface, one promise a line. `python -m tests.compatibility.surface` adds what is new to surface.txt."""
+
+import inspect
+import typing
+from pathlib import Path
+
+import procure
+from procure.contract.finding import Code
+from procure.workflows.schemas import SCHEMAS
+from tests.support.commands import every_command, flags_of
+
+PROMISED = Path(__file__).with_name("surface.txt")
+
+
+def offered():
+    return {*_commands(), *_calls(), *_json_keys(), *(f"finding {code}" for code in typing.get_args(Code))}
+
+
+def promised():
+    return set(PROMISED.read_text(encoding="utf-8").splitlines())
+
+
+def _commands():
+    for name, command in every_command().items():
+        arguments = [item for item in command.params if item.param_type_name == "argument" and not item.hidden]
+        yield f"command {name}"
+        yield from (f"command {name} argument {number} {item.metavar}" for number, item in enumerate(arguments, 1))
+        yield from (f"command {name} {flag}" for flag in flags_of(command))
+
+
+def _calls():
+    methods = {f"Tender.{name}": getattr(procure.Tender, name) for name in vars(procure.Tender) if name[0] != "_"}
+    for name, item in ({name: getattr(procure, name) for name in procure.__all__} | methods).items():
+        yield f"name {name}"
+        if inspect.isroutine(item) or item in (procure.Answer, procure.Verdict, procure.Tender):
+            yield from (f"name {name} {parameter}" for parameter in _parameters(item))
+
+
+def _parameters(function):
+    parameters = [item for item in inspect.signature(function).parameters.values() if item.name != "self"]
+    for number, item in enumerate(parameters, 1):
+        if item.kind is item.VAR_KEYWORD:
+            yield from (f"{keyword}=" for keyword in typing.get_args(item.annotation)[0].__annotations__)
+        else:
+            yield f"{item.name}=" if item.kind is item.KEYWORD_ONLY else f"argument {number} {item.name}"
+
+
+def _json_keys():
+    """A part that several schemas share is listed once, under the first path that reaches it."""
+    seen = set()
+
+    def walk(node, path, definitions):
+        if "$ref" in node:
+            name = node["$ref"].rpartition("/")[2]
+            mark = (name, tuple(definitions[name].get("properties", ())))
+            if mark not in seen:
+                seen.add(mark)
+                yield from walk(definitions[name], path, definitions)
+        for key, child in node.get("properties", {}).items():
+            yield f"key {path}.{key}"
+            yield from walk(child, f"{path}.{key}", definitions)
+        for child in (*node.get("anyOf", ()), node.get("items"), node.get("additionalProperties")):
+            if isinstance(child, dict):
+                yield from walk(child, path, definitions)
+
+    for name in SCHEMAS:
+        schema = procure.schema(name)
+        yield from walk(schema, name, schema.get("$defs", {}))
+
+
+if __name__ == "__main__":
+    PROMISED.write_text("".join(f"{line}\n" for line in sorted(promised() | offered())), encoding="utf-8", newline="")
