@@ -1,6 +1,5 @@
 """Reads the buyer's own price sheet. Unlike one inside a vendor's claim, it must be right or refused."""
 
-import os
 import re
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
@@ -8,13 +7,14 @@ from pathlib import Path
 from typing import Any
 
 from procure.contract.errors import InputError
+from procure.contract.paths import PathLike
 from procure.contract.prices import Prices, Rates, Tier
 from procure.contract.validation import validate
 from procure.contract.values import as_keyword, is_placeholder
 from procure.contract.wording import quote, suggest
 from procure.files.documents import read_document
 
-PricesLike = Prices | str | os.PathLike[str] | Mapping[str, Any]
+PricesLike = Prices | PathLike | Mapping[str, Any]
 
 _EXAMPLE = "For example: {currency: USD, input: 3, output: 15} per million tokens, or {currency: USD, hourly: 2.50}."
 _SIGNS = {"€": "EUR", "£": "GBP", "US$": "USD"}

@@ -14,6 +14,7 @@ from cryptography.x509.oid import NameOID
 
 from procure.contract.digests import digest_bytes
 from procure.contract.errors import InputError
+from procure.contract.paths import PathLike
 from procure.files.documents import read_document, require_format
 from procure.files.home import home
 from procure.files.private import create_private_file, keep_secret, read_secret
@@ -60,7 +61,7 @@ class Signer:
 
 
 @quietly()
-def load_signer(path: str | os.PathLike[str], password: str | None, *, at: datetime | None = None) -> Signer:
+def load_signer(path: PathLike, password: str | None, *, at: datetime | None = None) -> Signer:
     """From a PKCS#12 file (.p12 or .pfx) whose certificate is fit to sign now, or at the time given."""
     path = Path(path)
     bundle = _unlock(read_bytes(path, certificates.LARGEST_KEY_FILE), password, path)

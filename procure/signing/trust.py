@@ -1,6 +1,5 @@
 """Whose signatures count. Only the user says so: never the signed file, nor the system's roots for the web."""
 
-import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
@@ -10,6 +9,7 @@ from cryptography import x509
 
 from procure.contract.base import Record
 from procure.contract.errors import InputError
+from procure.contract.paths import PathLike
 from procure.contract.signature import SignatureCheck
 from procure.contract.wording import quote
 from procure.files.home import home
@@ -84,7 +84,7 @@ class Trust:
         return f"The certificate of {quote(name_of(certificate))} {doubt}." if doubt else None
 
 
-def load_trust(paths: Iterable[str | os.PathLike[str]] = ()) -> Trust:
+def load_trust(paths: Iterable[PathLike] = ()) -> Trust:
     """The certificates in these files, and those in the user's trust store."""
     given = [found for path in paths for found in certificates.read_certificates(Path(path))]
     return Trust(
@@ -93,7 +93,7 @@ def load_trust(paths: Iterable[str | os.PathLike[str]] = ()) -> Trust:
     )
 
 
-def add_trusted(path: str | os.PathLike[str], *, timestamps_only: bool = False) -> list[TrustedCertificate]:
+def add_trusted(path: PathLike, *, timestamps_only: bool = False) -> list[TrustedCertificate]:
     """Puts each certificate of the file in the user's trust store."""
     added = []
     for certificate in certificates.read_certificates(Path(path)):

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from procure.contract.errors import InputError, LockError
+from procure.contract.paths import PathLike
 from procure.contract.tender import Receipt, TenderLog
 from procure.contract.wording import quote
 from procure.files.text import decode, read_bytes
@@ -13,7 +14,7 @@ from procure.tender.ledger import Ledger, reading
 from procure.tender.rules import rules_in_force
 from procure.tender.timeline import tender_flags, timeline_of
 
-ReceiptLike = Receipt | str | os.PathLike[str]
+ReceiptLike = Receipt | PathLike
 _DIGEST = r"sha256:[0-9a-f]{64}"
 # A vendor's name in the same file is never a key in JSON, nor at the start of a line.
 _HEAD_IN_JSON = re.compile(rf'[{{,]\s*"head":\s*"({_DIGEST})')

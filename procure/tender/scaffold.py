@@ -13,6 +13,7 @@ from procure.catalog.suites import load_suite, lock_suite
 from procure.contract.award import Share
 from procure.contract.base import Authored
 from procure.contract.errors import InputError
+from procure.contract.paths import PathLike
 from procure.contract.validation import validate
 from procure.contract.wording import slug
 from procure.files.writing import write_file
@@ -44,7 +45,7 @@ class _Hiding(Authored):
 
 def init_tender(
     folder: Path,
-    suites: Sequence[str | os.PathLike[str]],
+    suites: Sequence[PathLike],
     title: str | None,
     buyer: str | None,
     hide: float | str | None,
@@ -70,7 +71,7 @@ def init_tender(
     write_file(folder / TENDER_FILE, text)
 
 
-def _copied(reference: str | os.PathLike[str], folder: Path, share: float | None) -> str:
+def _copied(reference: PathLike, folder: Path, share: float | None) -> str:
     suite, source = load_suite(reference), suite_folder(reference)
     if share is None and source.resolve().is_relative_to(folder.resolve()):
         return source.resolve().relative_to(folder.resolve()).as_posix()

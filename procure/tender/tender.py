@@ -19,7 +19,7 @@ from procure.contract.paths import PathLike
 from procure.contract.tender import Receipt, TenderLog, TenderStatus
 from procure.contract.wording import quote, suggest
 from procure.providers.function import Function
-from procure.tender import intake
+from procure.tender import intake, submitting
 from procure.tender.auditing import audit_bid
 from procure.tender.ledger import reading
 from procure.tender.log import ReceiptLike, log_of
@@ -92,7 +92,7 @@ class Tender:
         unreadable: bool = False,
     ) -> Receipt:
         """Records a bid, or one of the buyer's own runs. `unreadable` records the arrival of a file that is refused."""
-        return intake.submit(
+        return submitting.submit(
             self._locked, Path(file), vendor=vendor, supersedes=supersedes, columns=columns, unreadable=unreadable
         )
 

@@ -32,7 +32,7 @@ from procure.contract.suite import Suite, cluster_key
 from procure.contract.wording import count, quote, some
 from procure.formats.reading import ResultLike
 from procure.providers.function import Function
-from procure.workflows.diff import one_claim
+from procure.workflows.one_claim import one_claim
 from procure.workflows.records import with_buyer_records
 from procure.workflows.run import CallOptions, run
 

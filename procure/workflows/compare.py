@@ -12,6 +12,7 @@ from procure.contract.award import Award, Ratings
 from procure.contract.decision import Decision
 from procure.contract.errors import InputError
 from procure.contract.evidence import Evidence
+from procure.contract.paths import PathLike
 from procure.contract.validation import Model, validate
 from procure.files.documents import read_document, require_format
 from procure.formats.reading import Results, read_results
@@ -25,8 +26,8 @@ from procure.workflows.gather import (
 )
 from procure.workflows.records import with_buyer_records
 
-AwardLike = Award | Mapping[str, Any] | str | os.PathLike[str] | None
-RatingsLike = Ratings | Mapping[str, Any] | str | os.PathLike[str] | None
+AwardLike = Award | Mapping[str, Any] | PathLike | None
+RatingsLike = Ratings | Mapping[str, Any] | PathLike | None
 
 
 def compare(
@@ -52,11 +53,11 @@ def gather_evidence(
     results: Results,
     suite: Suites,
     policy: PolicyLike,
-    award: AwardLike,
-    ratings: RatingsLike,
-    declare: Declarations,
-    as_of: date | str | None,
-    columns: Mapping[str, str] | None,
+    award: AwardLike = None,
+    ratings: RatingsLike = None,
+    declare: Declarations = None,
+    as_of: date | str | None = None,
+    columns: Mapping[str, str] | None = None,
 ) -> Evidence:
     rules, day = load_policy(policy), day_of_check(as_of)
     award_rule, rated = load_form(Award, award, "award"), load_form(Ratings, ratings, "ratings")
@@ -81,7 +82,7 @@ def gather_evidence(
     )
 
 
-def load_form(model: type[Model], given: Model | Mapping[str, Any] | str | os.PathLike[str] | None, kind: str) -> Model:
+def load_form(model: type[Model], given: Model | Mapping[str, Any] | PathLike | None, kind: str) -> Model:
     if isinstance(given, model):
         return given
     if not isinstance(given, Mapping | str | os.PathLike | None):

@@ -1,12 +1,12 @@
 """From the bundled examples to a verified report, with a key that is then thrown away."""
 
-import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from procure.contract.checked import CheckReport
 from procure.contract.errors import InputError
+from procure.contract.paths import PathLike
 from procure.contract.verification import Verification
 from procure.files.bundled import bundled
 from procure.files.writing import write_file
@@ -38,19 +38,16 @@ class Demo:
         }
 
 
-def demo(folder: str | os.PathLike[str], *, pdf: bool = True) -> Demo:
-    examples, certificate, output = (
-        sorted(bundled("examples").glob("*.json")),
-        Path(folder, _CERTIFICATE),
-        Path(folder, "report"),
-    )
+def demo(folder: PathLike, *, pdf: bool = True) -> Demo:
+    examples = sorted(bundled("examples").glob("*.json"))
+    certificate, output = Path(folder, _CERTIFICATE), Path(folder, "report")
     if output.exists() and not certificate.exists():
         raise InputError(
             "already exists, and is not from an earlier demo", file=output, advice="Choose another folder with -o."
         )
     require_room(output, pdf=pdf, overwrite=True)
     checked = check(examples, policy="strict", suite="ticket-routing", as_of=_AS_OF)
-    evidence = gather_evidence(examples, "ticket-routing", "strict", {"volume": 100_000}, None, None, _AS_OF, None)
+    evidence = gather_evidence(examples, "ticket-routing", "strict", award={"volume": 100_000}, as_of=_AS_OF)
     signer = throwaway_signer("procure demo")
     write_file(certificate, signer.certificate_pem)
     written = publish(

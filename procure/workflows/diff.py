@@ -1,7 +1,6 @@
 """Which settings differ, and which tasks flipped."""
 
 import os
-import re
 from collections.abc import Mapping
 from datetime import date
 from pathlib import Path
@@ -16,8 +15,8 @@ from procure.contract.diff import Diff
 from procure.contract.errors import InputError
 from procure.contract.filed import FiledClaim
 from procure.contract.suite import Suite
-from procure.contract.wording import count
-from procure.formats.reading import ResultLike, read_results
+from procure.formats.reading import ResultLike
+from procure.workflows.one_claim import one_claim
 from procure.workflows.records import with_buyer_records
 
 
@@ -67,38 +66,10 @@ def _side(item: ResultLike | Suite, columns: Mapping[str, str] | None) -> FiledC
     return one_claim(item, columns)
 
 
-def one_claim(item: ResultLike, columns: Mapping[str, str] | None = None) -> FiledClaim:
-    """The only claim of a file, or the Nth of `FILE#N`."""
-    number = None
-    if isinstance(item, str | os.PathLike):
-        path = Path(item)
-        if not os.path.lexists(path) and (numbered := re.fullmatch(r"(.+)#(\d{1,9})", str(path))):
-            item, number = numbered[1], int(numbered[2])
-    reading = read_results(item, columns=columns)
-    if reading.errors:
-        raise reading.errors[0]
-    claims, file = reading.claims, reading.claims[0].source.path
-    if (number is None and len(claims) > 1) or not 1 <= (1 if number is None else number) <= len(claims):
-        listing = "; ".join(f"#{n} {_subject(filed)}" for n, filed in enumerate(claims[:8], 1))
-        raise InputError(
-            f"holds {count(len(claims), 'claim')}",
-            file=file,
-            advice=f"Choose one as FILE#N: {listing}.",
-        )
-    return claims[(number or 1) - 1]
-
-
 def _is_suite(path: Path) -> bool:
     if os.path.lexists(path):
         return path.name in (SUITE_FILE, LOCK_FILE) or os.path.lexists(path / SUITE_FILE)
     return any(folder.name == str(path) for folder in known_folders())
-
-
-def _subject(filed: FiledClaim) -> str:
-    claim = filed.claim
-    return (
-        " ".join(part for part in (claim.model.name, claim.benchmark.name, claim.result.metric) if part) or filed.place
-    )
 
 
 def _name(side: FiledClaim | Suite) -> str:

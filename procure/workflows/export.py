@@ -9,6 +9,7 @@ from typing import Literal
 from procure.catalog.suites import SuiteLike, load_suite
 from procure.contract.base import Record
 from procure.contract.errors import InputError
+from procure.contract.paths import PathLike
 from procure.contract.wording import quote, suggest
 from procure.files.text import read_bytes
 from procure.files.writing import write_file
@@ -43,7 +44,7 @@ class Export(Record):
 
 def export(
     results: Results,
-    output: str | os.PathLike[str],
+    output: PathLike,
     *,
     to: Literal["eee", "hf"],
     dataset: str | None = None,
@@ -70,7 +71,7 @@ def export(
 
 
 def export_suite(
-    suite: SuiteLike, output: str | os.PathLike[str], *, to: Literal["inspect", "lm-eval"], hidden: bool = False
+    suite: SuiteLike, output: PathLike, *, to: Literal["inspect", "lm-eval"], hidden: bool = False
 ) -> Export:
     """Writes a task that the harness runs as it is. It holds the answers; `hidden` adds the hidden tasks too."""
     _require_known(to, list(_HARNESSES))

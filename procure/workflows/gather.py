@@ -17,6 +17,7 @@ from procure.contract.declaration import FORMAT, Declaration
 from procure.contract.errors import InputError
 from procure.contract.fields import nested
 from procure.contract.filed import FiledClaim
+from procure.contract.paths import PathLike
 from procure.contract.policy import Policy
 from procure.contract.suite import Suite
 from procure.contract.validation import validate
@@ -25,7 +26,7 @@ from procure.files.documents import require_format
 from procure.formats.declarations import read_declaration
 
 Suites = SuiteLike | Sequence[SuiteLike] | None
-DeclarationLike = str | os.PathLike[str] | Mapping[str, Any]
+DeclarationLike = PathLike | Mapping[str, Any]
 Declarations = DeclarationLike | Sequence[DeclarationLike] | None
 
 

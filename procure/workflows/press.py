@@ -10,6 +10,7 @@ from typing import TypedDict, get_args
 
 from procure.contract.cover import Cover, Paper, Seal
 from procure.contract.errors import InputError
+from procure.contract.paths import PathLike
 from procure.contract.wording import quote, suggest
 from procure.files.limits import MEBIBYTE
 from procure.files.text import read_bytes
@@ -23,7 +24,7 @@ _IMAGES = {b"\x89PNG": "png", b"\xff\xd8\xff": "jpeg"}
 class PressOptions(TypedDict, total=False):
     """The keywords of everything that writes a signed document."""
 
-    key: str | os.PathLike[str] | None
+    key: PathLike | None
     """A PKCS#12 file. Without it, the key from `procure keys create` signs."""
     password: str | None
     """By default, PROCURE_KEY_PASSWORD."""
@@ -31,8 +32,8 @@ class PressOptions(TypedDict, total=False):
     """Write a draft, marked as such."""
     timestamp_url: str | None
     paper: str
-    logo: str | os.PathLike[str] | None
-    templates: str | os.PathLike[str] | None
+    logo: PathLike | None
+    templates: PathLike | None
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,6 +1,5 @@
 """The buyer's own measurement of a model, or of a Python function, on a locked suite."""
 
-import os
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Unpack
@@ -8,6 +7,7 @@ from typing import Unpack
 from procure.catalog.suites import SuiteLike, load_suite
 from procure.contract.claim import Reporter
 from procure.contract.errors import InputError
+from procure.contract.paths import PathLike
 from procure.contract.run_output import RunEstimate, RunResult
 from procure.contract.validation import validate
 from procure.contract.values import as_keyword, is_placeholder
@@ -41,7 +41,7 @@ class CallOptions(LimitOptions, total=False):
 class RunOptions(CallOptions, total=False):
     """The keywords of `run`. Most are the command's options."""
 
-    output: str | os.PathLike[str] | None
+    output: PathLike | None
     name: str | None
     """What to call a function in the results."""
     model_version: str | None

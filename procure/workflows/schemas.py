@@ -6,26 +6,35 @@ from typing import Any
 from procure.contract.errors import InputError
 from procure.contract.wording import quote, suggest
 
-SCHEMAS = {
-    "submission": "procure.contract.claim:Submission",
-    "declaration": "procure.contract.declaration:Declaration",
-    "prices": "procure.contract.prices:Prices",
-    "suite": "procure.contract.suite:SuiteSpec",
-    "task": "procure.contract.suite:Task",
-    "lock": "procure.contract.suite:SuiteLock",
-    "policy": "procure.contract.policy:PolicyFile",
-    "check": "procure.contract.check_output:CheckOutput",
-    "award": "procure.contract.award:Award",
-    "ratings": "procure.contract.award:Ratings",
-    "decision": "procure.contract.decision:Decision",
-    "verification": "procure.contract.verification:Verification",
-    "tender": "procure.contract.tender:TenderSpec",
-    "receipt": "procure.contract.tender:Receipt",
-    "log": "procure.contract.tender:TenderLog",
-    "audit": "procure.contract.audit:Audit",
-    "diff": "procure.contract.diff:Diff",
+_INPUTS = {
+    "submission": "contract.claim:Submission",
+    "declaration": "contract.declaration:Declaration",
+    "prices": "contract.prices:Prices",
+    "suite": "contract.suite:SuiteSpec",
+    "task": "contract.suite:Task",
+    "policy": "contract.policy:PolicyFile",
+    "award": "contract.award:Award",
+    "ratings": "contract.award:Ratings",
+    "tender": "contract.tender:TenderSpec",
 }
-_OUTPUTS = ("lock", "check", "decision", "verification", "receipt", "log", "audit", "diff")
+_OUTPUTS = {
+    "lock": "contract.suite:SuiteLock",
+    "check": "contract.check_output:CheckOutput",
+    "decision": "contract.decision:Decision",
+    "verification": "contract.verification:Verification",
+    "receipt": "contract.tender:Receipt",
+    "log": "contract.tender:TenderLog",
+    "audit": "contract.audit:Audit",
+    "diff": "contract.diff:Diff",
+    "run": "contract.run_output:RunSummary",
+    "estimate": "contract.run_output:RunEstimate",
+    "judge": "contract.run_output:JudgeReport",
+    "export": "workflows.export:Export",
+    "new-suite": "catalog.scaffold:NewSuite",
+    "suite-status": "catalog.suites:SuiteStatus",
+    "tender-status": "contract.tender:TenderStatus",
+}
+SCHEMAS = _INPUTS | _OUTPUTS
 
 
 def schema(name: str) -> dict[str, Any]:
@@ -33,6 +42,6 @@ def schema(name: str) -> dict[str, Any]:
     key = name.casefold().removeprefix("procure.").partition("/")[0]
     if key not in SCHEMAS:
         raise InputError(f"there is no schema {quote(name)}", advice=suggest(key, SCHEMAS))
-    model = pkgutil.resolve_name(SCHEMAS[key])
+    model = pkgutil.resolve_name(f"procure.{SCHEMAS[key]}")
     body = model.model_json_schema(mode="serialization" if key in _OUTPUTS else "validation")
     return {"$schema": "https://json-schema.org/draft/2020-12/schema", **body}

@@ -1,4 +1,4 @@
-"""The system under test in the stored runs. They know it by this module's name and its own."""
+"""The system under test in the stored runs. They know it by a digest of its source, so it must not be edited."""
 
 import procure
 from tests.support.replies import PRICES, sum_of
