@@ -16,7 +16,6 @@ from procure.files.limits import MEBIBYTE
 from procure.files.text import read_bytes
 from procure.reports.paper.pdf import Pdf
 from procure.signing.keys import Signer, load_signer, stored_signer
-from procure.signing.pdf import sign_pdf
 
 _IMAGES = {b"\x89PNG": "png", b"\xff\xd8\xff": "jpeg"}
 
@@ -60,6 +59,8 @@ class Press:
             return pdf.data
         if not any(pdf.seal_box):
             raise InputError('the templates have no element with id="seal"', advice="Add one, to hold the signature.")
+        from procure.signing.pdf import sign_pdf  # pyHanko is slow to load
+
         return sign_pdf(
             pdf.data,
             self.signer,

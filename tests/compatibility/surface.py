@@ -46,26 +46,20 @@ def _parameters(function):
 
 
 def _json_keys():
-    """A part that several schemas share is listed once, under the first path that reaches it."""
-    seen = set()
-
-    def walk(node, path, definitions):
-        if "$ref" in node:
-            name = node["$ref"].rpartition("/")[2]
-            mark = (name, tuple(definitions[name].get("properties", ())))
-            if mark not in seen:
-                seen.add(mark)
-                yield from walk(definitions[name], path, definitions)
-        for key, child in node.get("properties", {}).items():
-            yield f"key {path}.{key}"
-            yield from walk(child, f"{path}.{key}", definitions)
-        for child in (*node.get("anyOf", ()), node.get("items"), node.get("additionalProperties")):
-            if isinstance(child, dict):
-                yield from walk(child, path, definitions)
-
     for name in SCHEMAS:
         schema = procure.schema(name)
-        yield from walk(schema, name, schema.get("$defs", {}))
+        yield from _keys_under(schema, name, schema.get("$defs", {}))
+
+
+def _keys_under(node, path, definitions):
+    if "$ref" in node:
+        yield from _keys_under(definitions[node["$ref"].rpartition("/")[2]], path, definitions)
+    for key, child in node.get("properties", {}).items():
+        yield f"key {path}.{key}"
+        yield from _keys_under(child, f"{path}.{key}", definitions)
+    for child in (*node.get("anyOf", ()), node.get("items"), node.get("additionalProperties")):
+        if isinstance(child, dict):
+            yield from _keys_under(child, path, definitions)
 
 
 if __name__ == "__main__":
