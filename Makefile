@@ -21,7 +21,7 @@ lint: .venv/installed-lint
 	$(BIN)/lint-imports --no-logo
 
 install-test: .venv/installed-test pango
-	INSTALL_PYTHONS="$(INSTALL_PYTHONS)" $(BIN)/python -m pytest -q -m install
+	INSTALL_PYTHONS="$(INSTALL_PYTHONS)" $(BIN)/python -m pytest -q -m install --numprocesses 2
 
 peer-test: .venv/installed-test .venv-peers/installed
 	$(BIN)/python -m pytest -q -m peer

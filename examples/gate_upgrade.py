@@ -15,14 +15,16 @@ LARGEST_COST_RATIO = Decimal("1.2")
 
 async def obstacles(suite: str, current_model: str, new_model: str) -> list[str]:
     current, new = await asyncio.gather(procure.arun(suite, current_model), procure.arun(suite, new_model))
-    checked = procure.check([current.submission, new.submission], suite=suite)
+    checked = procure.check([current, new], suite=suite)
     if not checked.ok:  # as when a run is unfinished
         return [finding.message for claim in checked.claims for finding in claim.findings]
 
     found = []
-    gap = procure.diff(current.submission, new.submission, suite=suite).gap
+    gap = procure.diff(current, new, suite=suite).gap
     print(f"Current: {current.summary.score:.1%}. New: {new.summary.score:.1%}.")
-    if gap is None or gap.interval[0] < -LARGEST_DROP:
+    if gap is None:
+        found.append("Some of the current model's calls failed, so its score is no baseline.")
+    elif gap.interval[0] < -LARGEST_DROP:
         found.append(f"A drop of more than {LARGEST_DROP:.0%} cannot be ruled out.")
     before, after = current.summary.cost_per_success, new.summary.cost_per_success
     if before is None or after is None:

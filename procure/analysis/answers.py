@@ -8,12 +8,13 @@ from typing import NamedTuple
 from procure.analysis.bids import Bid
 from procure.analysis.decide import bids_in
 from procure.analysis.measured import Measured
-from procure.analysis.spend import cost_of_answer
 from procure.checks.tally import tally_samples
 from procure.contract.evidence import Evidence
 from procure.contract.sample import Sample, Usage
 from procure.contract.wording import file_name
+from procure.pricing.claims import cost_of_answer
 
+_LONGEST_OUTPUT = 10_000
 _MISSING = [[[Sample(status="not_run")]]]
 
 
@@ -70,12 +71,19 @@ def _answers(bid: Bid, result: Measured) -> Iterator[Answer]:
                     marked_by=checked.marks.by if checked.marks else None,
                     target=task.target if isinstance(task.target, str) else json.dumps(task.target, ensure_ascii=False),
                     extracted=mark.extracted if mark else None,
-                    output=sample.output,
+                    output=_ends_of(sample.output),
                     status=sample.status or "ok",
                     input_tokens=usage.input_tokens,
                     cached_input_tokens=usage.cached_input_tokens,
                     output_tokens=usage.output_tokens,
-                    cost=None if spend.total is None else cost_of_answer(sample, checked),
+                    cost=None if spend.total is None else cost_of_answer(sample, checked.filed),
                     currency=spend.currency,
                     source=file_name(checked.filed.source.path),
                 )
+
+
+def _ends_of(output: str | None) -> str | None:
+    """A cell cannot hold the longest, and the answer is usually at the end."""
+    if output is None or len(output) <= _LONGEST_OUTPUT:
+        return output
+    return f"{output[: _LONGEST_OUTPUT // 2]} […] {output[-_LONGEST_OUTPUT // 2 :]}"

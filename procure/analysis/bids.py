@@ -9,7 +9,7 @@ from typing import get_args
 
 from procure.analysis.frame import Frame
 from procure.analysis.measured import Measured, headline_share, measure
-from procure.checks.names import model_key, name_key, organisation_key
+from procure.checks.names import model_key, organisation_key
 from procure.checks.tally import tasks_owed
 from procure.contract.award import CostEvidence
 from procure.contract.checked import CheckedClaim, EvidenceLevel
@@ -104,37 +104,44 @@ def _vendor(checked: CheckedClaim) -> str:
 
 
 def _by_vendor_and_model(claims: list[CheckedClaim]) -> Iterator[list[CheckedClaim]]:
-    """One model is one bid, unless the vendor names two snapshots, precisions or versions of it."""
+    """One model is one bid, unless the vendor names two snapshots or precisions, or the buyer ran two versions."""
     groups: dict[tuple[str, str], list[CheckedClaim]] = defaultdict(list)
     for checked in claims:
         groups[organisation_key(_vendor(checked)), model_key(checked.claim.model.name or "")[0]].append(checked)
     for group in groups.values():
         for same_snapshot in _split(group, lambda model: model_key(model.name or "")[1]):
             for alike in _split(same_snapshot, lambda model: model.quantization):
-                yield from _split(alike, _version) if _are_versions_side_by_side(alike) else [alike]
-
-
-def _version(model: Model) -> str | None:
-    """`model-a-2026-10-27` is `2026-10-27`."""
-    return name_key(model.version).removeprefix(name_key(model.name or "")) or None if model.version else None
-
-
-def _are_versions_side_by_side(claims: list[CheckedClaim]) -> bool:
-    """Two parties spell one version differently, so a buyer's run must still displace a vendor's claim.
-
-    In a tender, a vendor has one bid for a model.
-    """
-    origins = {(c.filed.buyer_run, c.claim.reporter.organization, c.claim.harness.name) for c in claims}
-    versions = {(c.suite and c.suite.name, _version(c.claim.model)) for c in claims}
-    several_on_a_suite = len(versions) > len({suite for suite, _ in versions})
-    return len(origins) == 1 and several_on_a_suite and all(c.filed.receipt_order is None for c in claims)
+                yield from _by_version_run(alike)
 
 
 def _split(claims: list[CheckedClaim], trait: Callable[[Model], str | None]) -> Iterable[list[CheckedClaim]]:
+    """A buyer's run that does not state the trait may be of any of them, and no claim may escape it."""
     by_trait: dict[str | None, list[CheckedClaim]] = defaultdict(list)
     for checked in claims:
         by_trait[trait(checked.claim.model)].append(checked)
-    return by_trait.values() if len(by_trait.keys() - {None}) > 1 else [claims]
+    if len(by_trait.keys() - {None}) < 2 or any(map(_is_measured, by_trait.get(None, ()))):
+        return [claims]
+    return by_trait.values()
+
+
+def _by_version_run(claims: list[CheckedClaim]) -> Iterable[list[CheckedClaim]]:
+    """Only the buyer's own runs tell versions apart, since a vendor could respell one to have its better run counted.
+
+    In a tender, the last run received counts.
+    """
+    runs = [checked for checked in claims if _is_measured(checked) and checked.filed.receipt_order is None]
+    versions = sorted({checked.claim.model.version or "" for checked in runs})
+    suites = {checked.suite and checked.suite.name for checked in runs}
+    if len({(run.suite and run.suite.name, run.claim.model.version) for run in runs}) == len(suites):
+        return [claims]
+    by_version: dict[str, list[CheckedClaim]] = {version: [] for version in versions}
+    for checked in claims:
+        by_version.get(checked.claim.model.version or "", by_version[versions[0]]).append(checked)
+    return by_version.values()
+
+
+def _is_measured(checked: CheckedClaim) -> bool:
+    return checked.filed.buyer_run and checked.comparable
 
 
 def _precedence(result: Measured) -> tuple[object, ...]:

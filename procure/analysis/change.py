@@ -8,16 +8,13 @@ from procure.contract.checked import CheckedClaim
 from procure.contract.diff import ScoreGap
 from procure.contract.suite import Suite
 
-_NOT_THE_SAME_TASKS = ("suite_mismatch", "task_set_mismatch", "incomplete_run")
-
 
 def score_gap(a: CheckedClaim, b: CheckedClaim, suite: Suite) -> ScoreGap | None:
-    """None unless both are whole runs of the suite: a task that A lacks would count in B's favour."""
-    for checked in (a, b):
-        if checked.marks is None or any(
-            finding.code in _NOT_THE_SAME_TASKS and finding.severity == "blocking" for finding in checked.findings
-        ):
-            return None
+    """None unless both are comparable and marked by the buyer, and A lacks no answer that would count for B."""
+    if not all(checked.comparable and checked.evidence != "claimed" for checked in (a, b)):
+        return None
+    if any(s.status in ("error", "not_run") or (s.answered and s.output is None) for s in a.claim.samples or ()):
+        return None
     frame = Frame(suite, public_only=is_public_only(a) or is_public_only(b))
     first, second = (Bid("", None, results={suite.name: measure(checked, frame)}) for checked in (a, b))
     gap = gap_between(second, first, {suite.name: 1.0})

@@ -17,6 +17,7 @@ def inputs_of(evidence: Evidence) -> tuple[Input, ...]:
         "tender": [(evidence.tender.title, evidence.tender.digest)] if evidence.tender else [],
         "ledger": [("head", evidence.tender.head)] if evidence.tender else [],
         "suite": suites,
+        "vendors' copy": sorted((suite.name, suite.public_digest) for suite in evidence.suites),
         "policy": [(evidence.policy.name, _digest(evidence.policy))],
         "award rule": [(evidence.award.method, _digest(evidence.award))],
         "results": files,

@@ -47,7 +47,9 @@ def recommend(
         default=None,
     )
     model = f" ({shorten(bid.model, 120)})" if bid.model and bid.model != bid.vendor else ""
-    headline = f"Award to {shorten(bid.vendor, 200)}{model}."
+    # Where a vendor bids twice, its label names the model and whatever tells the two apart.
+    named = f"{bid.label}{model}" if bid.label == shorten(bid.vendor, 200) else bid.label
+    headline = f"Award to {named}."
     why = _why(contest, winner, alone=not rivals)
     value = _value(contest, winner, strongest) if strongest else None
     holds = (

@@ -15,6 +15,7 @@ from procure.contract.sample import Usage
 from procure.pricing.rates import cost_of
 
 _CHARACTERS_PER_TOKEN = 4
+_AT_THE_CAP = "the length of the prompts, with every answer at the token cap"
 
 
 def replication_of(bid: Bid, frames: Mapping[str, Frame]) -> Replication | None:
@@ -30,12 +31,13 @@ def replication_of(bid: Bid, frames: Mapping[str, Frame]) -> Replication | None:
             bases.add("the bid's own token counts")
         elif (ceiling := _at_the_cap(frame, prices)) is not None:
             total += ceiling
-            bases.add("the length of the prompts, with every answer at the token cap")
+            bases.add(_AT_THE_CAP)
         else:
             return None
     return Replication(
         cost=rounded(total),
         currency=currency,
+        is_ceiling=_AT_THE_CAP in bases,
         basis=f"Estimated at the bid's prices from {' and '.join(sorted(bases))}.",
     )
 

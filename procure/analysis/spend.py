@@ -13,7 +13,7 @@ from procure.contract.checked import CheckedClaim
 from procure.contract.prices import LIST
 from procure.contract.sample import Sample
 from procure.contract.wording import count
-from procure.pricing.rates import cost_of, why_unpriced
+from procure.pricing.claims import cost_of_answer, paid_for, why_no_cost
 
 _TWELVE_DIGITS = Context(prec=12)
 
@@ -45,25 +45,15 @@ class Spend:
 
 
 def spend_of(checked: CheckedClaim, frame: Frame) -> Spend:
-    prices, metered = checked.claim.prices, checked.filed.buyer_run
-    samples = samples_in(checked, frame)
-    paid = [sample for sample in samples if _was_served(sample, metered)]
-    if not paid:
-        return _unknown("there are no samples with token counts")
-    if prices is None or prices.currency is None:
-        return _unknown("the bid states no prices" if prices is None else "the prices name no currency")
-    costs = [cost_of_answer(sample, checked) for sample in paid]
-    if unpriced := [sample for sample, cost in zip(paid, costs, strict=True) if cost is None]:
-        return _unknown(f"for {count(len(unpriced), 'answer')}, {min(why_unpriced(s.usage, prices) for s in unpriced)}")
-    if free := [
-        s for s in paid if s.output and s.usage and 0 in (s.usage.input_tokens, s.usage.output_tokens) and not metered
-    ]:
-        return _unknown(f"{count(len(free), 'answer')} with text but a token count of zero")
-    if frame.suite.spec.protocol.attempts > 1 and _attempts_left_out(samples):
-        return _unknown("earlier attempts are missing from the samples, and every attempt is paid for")
+    filed, samples = checked.filed, samples_in(checked, frame)
+    if reason := why_no_cost(samples, filed, frame.suite.spec.protocol.attempts):
+        return Spend(notes=(f"Unknown: {reason}.",))
+    prices, paid = filed.claim.prices, paid_for(samples, filed)
+    assert prices is not None
+    assert prices.currency is not None
     exact = [Decimal(0)] * frame.n
-    for sample, cost in zip(paid, costs, strict=True):
-        exact[frame.position[sample.task_id or ""]] += cost or 0
+    for sample in paid:
+        exact[frame.position[sample.task_id or ""]] += cost_of_answer(sample, filed) or 0
     unmetered = len(samples) - len(paid)
     notes = ["At published list prices, not the bid's."] if prices.source == LIST else []
     if unmetered:
@@ -73,7 +63,7 @@ def spend_of(checked: CheckedClaim, frame: Frame) -> Spend:
         currency=currency_code(prices.currency),
         by_task=np.array(exact, dtype=np.float64),
         tasks_run=len({sample.task_id for sample in samples}),
-        evidence="metered" if metered else "claimed",
+        evidence="metered" if filed.buyer_run else "claimed",
         unmetered_calls=max(unmetered, (checked.claim.run and checked.claim.run.unmetered_calls) or 0),
         notes=tuple(notes),
     )
@@ -86,34 +76,3 @@ def samples_in(checked: CheckedClaim, frame: Frame) -> list[Sample]:
 def rounded(amount: Decimal | float) -> Decimal:
     """A quotient or an estimate, to twelve significant digits. Sums stay exact."""
     return _TWELVE_DIGITS.create_decimal(str(amount)).normalize(_TWELVE_DIGITS)
-
-
-def _was_served(sample: Sample, metered: bool) -> bool:
-    """A refusal is billed like any reply, unless the provider turned the request away with an error."""
-    refused_in_a_reply = sample.status == "refused" and sample.error is None and not metered
-    return refused_in_a_reply or not sample.unmetered
-
-
-def cost_of_answer(sample: Sample, checked: CheckedClaim) -> Decimal | None:
-    """A vendor's own arithmetic is used only where the bid has no token rates to do it again with.
-
-    The buyer's run priced each call as it was served; only prices declared afterwards are applied to its tokens.
-    """
-    filed, prices = checked.filed, checked.filed.claim.prices
-    priced_by_the_run = filed.buyer_run and not any(path.startswith("prices.") for path in filed.declared)
-    if priced_by_the_run or prices is None or (prices.input is None and prices.output is None):
-        return sample.cost
-    return cost_of(sample.usage, prices)
-
-
-def _attempts_left_out(samples: list[Sample]) -> bool:
-    numbers: dict[tuple[str | None, int | None], set[int]] = {}
-    for sample in samples:
-        if sample.attempt is not None:
-            numbers.setdefault((sample.task_id, sample.repeat), set()).add(sample.attempt)
-    first = min([1, *(min(attempts) for attempts in numbers.values())])
-    return any(len(attempts) <= max(attempts) - first for attempts in numbers.values())
-
-
-def _unknown(reason: str) -> Spend:
-    return Spend(notes=(f"Unknown: {reason}.",))

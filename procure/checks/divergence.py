@@ -77,7 +77,7 @@ def _subject(case: Case) -> tuple[object, ...] | None:
     name = case.suite.name if case.suite and case.marks else benchmark.name
     if not model.name or not name or (result.score is None and case.marks is None):
         return None
-    if name_key(name) in _NOT_BENCHMARKS:
+    if name_key(name) in _NOT_BENCHMARKS or case.filed.superseded:
         return None
     metric = metric_key(result.metric) if result.metric else "accuracy" if case.marks else None
     # A unit is part of the metric: perplexity per token is not perplexity per word.

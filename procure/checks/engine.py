@@ -20,7 +20,7 @@ from procure.checks.signals import signals_of
 from procure.checks.tally import tally_samples
 from procure.contract.checked import CheckedClaim
 from procure.contract.declaration import Declaration
-from procure.contract.filed import FiledClaim
+from procure.contract.filed import UNREADABLE, FiledClaim
 from procure.contract.finding import Concern, Finding
 from procure.contract.policy import Policy
 from procure.contract.suite import Suite
@@ -87,6 +87,8 @@ class _Checker:
         for rule in applicable:
             concerns += rule(case)
         findings = self._findings(profile, *concerns, *copies, *standing.concerns, *(() if case.suite else (NO_SUITE,)))
+        if case.filed.source.format == UNREADABLE:  # nobody knows what it leaves out
+            findings = tuple(filter(None, map(self._weigh, case.filed.concerns)))
         return CheckedClaim(
             case.filed, findings, signals_of(profile, case.claim.reporter, standing), case.suite, case.marks
         )

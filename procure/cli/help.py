@@ -8,9 +8,15 @@ from typing import Any
 import typer
 from typer.core import TyperCommand
 
+from procure.cli.output import until_the_reader_leaves
+
 
 class _Command(TyperCommand):
-    """Shows an argument by its plain name, with no Python type."""
+    """Its help shows an argument by its plain name, with no Python type."""
+
+    def invoke(self, ctx: Any) -> Any:
+        with until_the_reader_leaves():
+            return super().invoke(ctx)
 
     def collect_usage_pieces(self, ctx: Any) -> list[str]:
         arguments = self._shown(ctx, "argument")

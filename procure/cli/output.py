@@ -1,7 +1,9 @@
 """Results go to stdout; errors, warnings, notes and progress to stderr."""
 
+import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any, Literal
 
 from procure.files.writing import json_text
@@ -12,6 +14,7 @@ if TYPE_CHECKING:
 
 NO = 1
 BAD_INPUT = 2
+_CLOSED_PIPE = 141  # as a shell reports it
 _MOST_LISTED = 20
 
 
@@ -56,3 +59,16 @@ def remark(
         aside(f"{label}: {text}")
     if len(shown) < len(texts):
         aside(f"{label}: {len(texts) - len(shown):,} more; {rest_in} lists them.")
+
+
+@contextmanager
+def until_the_reader_leaves() -> Iterator[None]:
+    """After `| head`, typer would exit 1, which a pipeline takes for "the answer is no"."""
+    try:
+        try:
+            yield
+        finally:
+            sys.stdout.flush()
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes once more as it ends
+        sys.exit(_CLOSED_PIPE)

@@ -99,6 +99,8 @@ def submit(
 ) -> None:
     """Record a bid, and print its receipt.
 
+    Run `procure check` on the file first, to see how it is read.
+
     Example: procure tender submit ours bid.json --vendor "Vendor A"
     """
     columns = options.columns_from(column)
@@ -135,15 +137,15 @@ def rate(
 
 def withdraw(
     folder: Folder,
-    audit: Annotated[str, typer.Argument(metavar="RECEIPT", help="The audit's receipt, from the log.")],
+    receipt: Annotated[str, typer.Argument(metavar="RECEIPT", help="Its receipt, from the log.")],
     reason: Annotated[str, typer.Option(metavar="TEXT", help="What was wrong with it.")],
     as_json: options.Json = False,
 ) -> None:
-    """Record that an audit was faulty and no longer counts.
+    """Set a faulty audit or clarification aside, in plain view.
 
     Example: procure tender withdraw ours R0008 --reason "It ran against our own proxy"
     """
-    _tell_receipt(procure.Tender(folder).withdraw(audit, reason=reason), as_json)
+    _tell_receipt(procure.Tender(folder).withdraw(receipt, reason=reason), as_json)
 
 
 def verdicts(folder: Folder, as_json: options.Json = False) -> None:
@@ -246,3 +248,4 @@ def _tell_receipt(receipt: "procure.Receipt", as_json: bool) -> None:
         *(f"{name}: {value}" for name, value in facts.items() if value),
         *(f"Flagged: {flag}" for flag in receipt.flags),
     )
+    remark("note", receipt.notes)

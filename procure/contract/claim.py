@@ -104,9 +104,9 @@ class Benchmark(Section):
 
 class Harness(Section):
     name: StatedName = None
-    """The software that ran the evaluation."""
+    """The software that ran the evaluation, which may be "own script" or "by hand"."""
     version: StatedName = None
-    """That software's version or commit."""
+    """That software's version or commit; if it has none, the date of the run."""
 
 
 class Prompt(Section):

@@ -142,6 +142,8 @@ class Replication(Record):
 
     cost: Cost
     currency: str
+    is_ceiling: bool
+    """True if it takes every answer to run to the token cap."""
     basis: str
 
 

@@ -21,7 +21,7 @@ class Flip(Record):
 
 
 class ScoreGap(Record):
-    """B's score less A's, by the buyer's marks where there are outputs."""
+    """B's score less A's, by the buyer's marks."""
 
     difference: float
     interval: tuple[float, float]
@@ -43,7 +43,7 @@ class Diff(Record):
     flips: tuple[Flip, ...]
     conclusion: str
     gap: ScoreGap | None = None
-    """Null unless both are whole runs of the suite that was given."""
+    """Null unless both are comparable runs of the suite that was given, with outputs, and none of A's calls failed."""
 
     def swapped(self) -> "Diff":
         return self.model_copy(

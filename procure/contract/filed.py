@@ -8,6 +8,9 @@ from procure.contract.claim import Claim
 from procure.contract.digests import digest_bytes
 from procure.contract.finding import Concern
 
+UNREADABLE = "unreadable"
+"""The format of a file whose arrival a tender recorded, though it could not be read."""
+
 
 class Verdict(NamedTuple):
     """A scorer's mark for one output."""

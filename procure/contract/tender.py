@@ -124,6 +124,8 @@ class Receipt(Record):
     head: str
     """The ledger's hash with this entry in it."""
     flags: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()
+    """What was passed over in reading the file."""
 
 
 class Event(Record):

@@ -13,7 +13,7 @@ from procure.files.tables import Row, Table
 from procure.files.yaml_text import parse_yaml
 
 AS_SENT = "Fill in the form that the buyer sent, with its sheets and headings as they were."
-_EMPTY: dict[str, Any] = {"prompt.system": "", "protocol.tools": [], "generation.stop": []}
+_EMPTY: dict[str, Any] = {"prompt.system": "", "prompt.few_shot": 0, "protocol.tools": [], "generation.stop": []}
 _TYPED_FOR_EMPTY = ('""', "“”", "[]")
 _STRUCTURED = ("generation.stop", "protocol.tools", "protocol.plan", "protocol.limits")
 _SIGNS = {"USD": "$", "CAD": "$", "AUD": "$", "NZD": "$", "SGD": "$", "EUR": "€", "GBP": "£", "JPY": "¥", "CNY": "¥"}

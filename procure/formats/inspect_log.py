@@ -68,7 +68,12 @@ class _Log:
         self._file.make_room(sum(len(mapping(score, "metrics")) or 1 for score in scores), len(self._episodes))
         found = [claim for index, score in enumerate(scores) for claim in self._of_score(index, score)]
         if not found:
-            concerns = [*self._concerns, note("The log holds no score.", _FULL_LOG, "result.score")]
+            # A finished task with no scorer only collects outputs, for the buyer to score.
+            collects = self._samples and self._log.get("status") == "success" and not self._spec.get("scorers")
+            concerns = [
+                *self._concerns,
+                *([] if collects else [note("The log holds no score.", _FULL_LOG, "result.score")]),
+            ]
             fields = self._fields | {"protocol.repeats": self._epochs}
             found = [self._file.filed("results", fields, samples=self._samples, concerns=concerns, from_harness=True)]
         return iter(found)

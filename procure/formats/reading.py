@@ -11,6 +11,7 @@ from procure.contract.claim import Claim, Submission
 from procure.contract.errors import InputError
 from procure.contract.filed import FiledClaim
 from procure.contract.paths import PathLike
+from procure.contract.run_output import RunResult
 from procure.contract.wording import count, quote, some
 from procure.files.inputs import Disk, InputFile, MemoryFile, members_of
 from procure.files.json_text import opens_as_json
@@ -19,7 +20,7 @@ from procure.formats.companions import main_files, may_be_companion, of_a_helm_r
 from procure.formats.detection import Detected, detect, may_hold_results
 from procure.formats.registry import NAMES
 
-ResultLike = PathLike | Submission | Claim | Mapping[str, Any]
+ResultLike = PathLike | RunResult | Submission | Claim | Mapping[str, Any]
 Results = ResultLike | Iterable[ResultLike]
 Progress = Callable[[int, int], None]
 """Called with how many files are done, and how many there are."""
@@ -38,7 +39,8 @@ def read_results(
     results: Results, *, columns: Mapping[str, str] | None = None, progress: Progress | None = None
 ) -> Reading:
     """What cannot be read is listed under `errors`, and the rest is still read."""
-    items = [results] if isinstance(results, str | os.PathLike | Submission | Claim | Mapping) else list(results)
+    several = isinstance(results, Iterable) and not isinstance(results, str | Submission | Claim | Mapping)
+    items: list[Any] = list(results) if several else [results]  # type: ignore[arg-type]
     if not items:
         raise InputError("no results were given", advice="Name at least one file.")
     return _Collector(columns or {}, progress).read(items)
@@ -77,6 +79,10 @@ class _Collector:
         return self._reading
 
     def _listed(self, item: ResultLike, number: int) -> InputFile | tuple[str, list[InputFile]]:
+        item = item.submission if isinstance(item, RunResult) else item
+        if not isinstance(item, str | os.PathLike | Submission | Claim | Mapping):
+            advice = "Give a path, a mapping, a Submission or a RunResult."
+            raise InputError(f"a result cannot be of the type {type(item).__name__}", advice=advice)
         if isinstance(item, Mapping):
             return MemoryFile(f"<object {number}>", json.dumps(dict(item), default=str).encode())
         if isinstance(item, Submission | Claim):

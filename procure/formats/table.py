@@ -10,7 +10,8 @@ from procure.contract.filed import FiledClaim
 from procure.contract.values import stated
 from procure.contract.wording import quote, shorten, some
 from procure.files.tables import FORMULA_ERROR, Row, Table, read_tables
-from procure.formats.answer_table import header_of_answers, read_answers, split_columns
+from procure.formats.answer_columns import AnswerColumns, header_of_answers, split_columns
+from procure.formats.answer_table import read_answers
 from procure.formats.base import Fields, Found, NotResultsError, ResultFile
 from procure.formats.credentials import without_secrets
 from procure.formats.loose import is_aggregate
@@ -37,10 +38,11 @@ _COUNTS = (N, "benchmark.size", "generation.max_tokens")
 
 
 def read_table(_: None, file: ResultFile) -> Iterator[Found]:
-    of_an_answer, chosen = split_columns(file.batch.columns)
+    named = split_columns(file.batch.columns)
+    chosen = named.of_the_claim
     wholes = read_tables(file.data, file.source.path)
-    if answers := [(table, header) for table in wholes if (header := header_of_answers(table, of_an_answer))]:
-        yield from _of_answers(answers, wholes, file)
+    if answers := [(table, header) for table in wholes if (header := header_of_answers(table, named))]:
+        yield from _of_answers(answers, wholes, named, file)
         return
     sheets, others = [], []
     for whole in wholes:
@@ -62,12 +64,14 @@ def read_table(_: None, file: ResultFile) -> Iterator[Found]:
         yield from sheet.claims()
 
 
-def _of_answers(answers: list[tuple[Table, Row]], sheets: list[Table], file: ResultFile) -> Iterator[Found]:
+def _of_answers(
+    answers: list[tuple[Table, Row]], sheets: list[Table], named: AnswerColumns, file: ResultFile
+) -> Iterator[Found]:
     read = {table.sheet for table, _ in answers}
     if others := some(table.sheet or "" for table in sheets if table.rows and table.sheet not in read):
         file.batch.notes.append(f"{file.source.path}: only its answers were read, and not these sheets: {others}.")
     for table, header in answers:
-        yield from read_answers(table, header, file)
+        yield from read_answers(table, header, named, file)
 
 
 class _Sheet:

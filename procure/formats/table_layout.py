@@ -231,7 +231,7 @@ class _Columns:
             advice = "Name it: --column score=HEADING or, for a table of answers, --column output=HEADING."
         elif not {MODEL, BENCHMARK, VENDOR} & self._layout.fields.keys():
             cause = f"has no column of models or benchmarks among {headings}"
-            advice = "Name it: --column model=HEADING, or --column benchmark=HEADING."
+            advice = "Name it with --column model=HEADING or benchmark=HEADING; for answers, --column output=HEADING."
         else:
             return
         raise NotResultsError(cause, file=self._file, place=self._place, advice=advice)
@@ -258,6 +258,8 @@ class _Columns:
 
     def _is_of_one_answer(self, column: int) -> bool:
         name = self._names[column]
+        if name == "task id":  # alone, it may name a benchmark's part
+            return "answer" in self._names
         return name in _OF_ONE_ANSWER and (name.endswith(" id") or not self._has_figures(column))
 
     def _has_figures(self, column: int) -> bool:

@@ -92,7 +92,7 @@ def _left_out(candidate: Candidate) -> str:
         else f" ({view.score(candidate.overall)}, {view.EVIDENCE[candidate.overall.evidence]})"
     )
     cost = candidate.replication
-    offer = f" Running it yourself would cost about {money(cost.cost, cost.currency)}." if cost else ""
+    offer = f" Running it yourself would cost {view.replication_cost(cost)}." if cost else ""
     return f"{candidate.label}{score}: {candidate.outcome}{offer}"
 
 

@@ -4,7 +4,16 @@ from collections.abc import Iterator
 from decimal import Decimal
 
 from procure.checks.declaring import can_be_declared
-from procure.contract.decision import Candidate, Decision, Figures, Operations, Pair, SuiteResult, SuiteSummary
+from procure.contract.decision import (
+    Candidate,
+    Decision,
+    Figures,
+    Operations,
+    Pair,
+    Replication,
+    SuiteResult,
+    SuiteSummary,
+)
 from procure.contract.finding import Finding
 from procure.contract.wording import count, field_name, money, percent, points, shorten, some
 
@@ -119,6 +128,26 @@ def final_pairs(decision: Decision) -> tuple[Pair, ...]:
 
 def ranks_quality(decision: Decision) -> bool:
     return decision.award.method != "lowest_price_acceptable"
+
+
+def replication_cost(replication: Replication) -> str:
+    return f"{'up to about' if replication.is_ceiling else 'about'} {money(replication.cost, replication.currency)}"
+
+
+def score_basis(winner: Candidate, decision: Decision) -> str:
+    """With the last audit of the bid, if there was one."""
+    audits = [
+        audit
+        for audit in (decision.tender.audits if decision.tender else ())
+        if not audit.after_award and any(audit.claim_id == result.source.id for result in winner.suites.values())
+    ]
+    basis = SCORE_BASIS[winner.overall.evidence]
+    if not audits:
+        return basis
+    outcome = (
+        "passed" if audits[-1].passed else "was inconclusive" if audits[-1].verdict == "inconclusive" else "failed"
+    )
+    return f"{basis} An audit of {count(audits[-1].sample, 'task')} {outcome}."
 
 
 def cautions(decision: Decision) -> tuple[str, ...]:

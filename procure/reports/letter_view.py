@@ -98,11 +98,7 @@ def _award(decision: Decision, ruling: Ruling, winner: Candidate | None, scrub: 
         reason = scrub(decision.recommendation.why)
     else:
         reason = {
-            "best_then_cheapest": (
-                "It had the best score of the eligible bids, and none was both cheaper and about as good."
-            )
-            if _has_the_best_score(winner, decision)
-            else "It had the lowest cost among the bids that were about as good as the best.",
+            "best_then_cheapest": _why_the_best_or_the_cheapest(winner, decision),
             "cost_per_success": "It had the lowest cost per successful task among the bids that met every condition.",
             "lowest_price_acceptable": "It had the lowest price among the bids that met every condition.",
             "price_quality": "It had the most points for price and quality together.",
@@ -116,8 +112,19 @@ def _award(decision: Decision, ruling: Ruling, winner: Candidate | None, scrub: 
     ]
 
 
-def _has_the_best_score(winner: Candidate, decision: Decision) -> bool:
-    return all((bid.overall.score or 0) <= (winner.overall.score or 0) for bid in decision.candidates if bid.eligible)
+def _why_the_best_or_the_cheapest(winner: Candidate, decision: Decision) -> str:
+    lead = _lead(winner, decision)
+    if lead > 0:
+        return "It had the best score of the eligible bids, and none was both cheaper and about as good."
+    if lead == 0:
+        return "It shared the best score, and no bid that was about as good was shown to be cheaper."
+    return "It had the lowest cost among the bids that were about as good as the best."
+
+
+def _lead(winner: Candidate, decision: Decision) -> float:
+    """Over the best other eligible bid."""
+    rivals = (bid.overall.score or 0 for bid in decision.candidates if bid.eligible and bid is not winner)
+    return (winner.overall.score or 0) - max(rivals, default=-1)
 
 
 def _result(bid: Candidate, decision: Decision) -> Facts:
@@ -171,9 +178,7 @@ def _outcome(bid: Candidate, decision: Decision, winner: Candidate | None) -> st
     # Any other sentence would give away the score or price of a bid that lost too.
     about_the_winner = winner is not None and winner is decision.winner
     if not bid.eligible or (
-        about_the_winner
-        and winner
-        and (decision.award.method != "best_then_cheapest" or _has_the_best_score(winner, decision))
+        about_the_winner and winner and (decision.award.method != "best_then_cheapest" or _lead(winner, decision) >= 0)
     ):
         return bid.outcome
     return "This bid met every condition, but the rule did not select it."

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from decimal import Decimal
 
+from procure.contract.award import currency_code
 from procure.contract.dates import day_of
 from procure.contract.decision import SuiteResult, SuiteSummary
 from procure.contract.prices import Prices
@@ -116,7 +117,7 @@ def _cost(result: SuiteResult) -> str:
 def _rates(prices: Prices | None) -> str:
     if prices is None:
         return ""
-    currency = currency_name(prices.currency)
+    currency = currency_name(prices.currency and currency_code(prices.currency))
     if prices.input is None or prices.output is None:
         return "" if prices.hourly is None else f", at {currency} {_rate(prices.hourly)} an hour"
     return f", at {currency} {_rate(prices.input)} in and {_rate(prices.output)} out per million tokens"

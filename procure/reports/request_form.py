@@ -9,8 +9,10 @@ from procure.contract.checked import CheckedClaim, CheckReport
 from procure.contract.declaration import FORMAT
 from procure.contract.fields import describe, value_at
 from procure.contract.finding import Finding
+from procure.contract.form import NOTHING
 from procure.contract.wording import place_in_file
 from procure.reports import check_view as view
+from procure.reports.locked_values import typed_settings
 from procure.reports.text import one_line
 
 _INTRODUCTION = """\
@@ -33,6 +35,8 @@ class Request(NamedTuple):
     about: str
     fields: dict[str, str]
     """By path, with what each means."""
+    locked: dict[str, list[str]]
+    """The values that the suite allows, as they are typed."""
     needs_a_new_file: list[str]
 
 
@@ -43,6 +47,7 @@ def requests_in(report: CheckReport) -> list[Request]:
             owner=checked.vendor or checked.filed.source.path,
             about=one_line(f"{view.title(checked)} ({place_in_file(checked.filed.source.path, checked.filed.place)})."),
             fields=_fields(checked, report.cost_counts),
+            locked=typed_settings(checked.suite) if checked.suite else {},
             needs_a_new_file=[finding.message for finding in checked.findings if _needs_a_new_file(finding)],
         )
         for checked in report.claims
@@ -59,7 +64,12 @@ def request_yaml(report: CheckReport) -> str:
             lines += _comment(f"Needs a new result file: {message}", 4)
         lines += ["    fields:"] if request.fields else []
         for path, meaning in request.fields.items():
-            lines += [*_comment(meaning, 6), f"      {path}:"]
+            allowed = " or ".join(map(_as_yaml, request.locked.get(path, ())))
+            lines += [
+                *_comment(meaning, 6),
+                *_comment(allowed and f"The suite requires: {allowed}", 6),
+                f"      {path}:",
+            ]
     return "\n".join(lines) + "\n"
 
 
@@ -87,6 +97,10 @@ def _fields(checked: CheckedClaim, cost_counts: bool) -> dict[str, str]:
 
 def _needs_a_new_file(finding: Finding) -> bool:
     return finding.severity == "blocking" and not can_be_declared(finding) and finding.code not in _NOT_FOR_THE_VENDOR
+
+
+def _as_yaml(typed: str) -> str:
+    return "none at all" if typed == NOTHING else json.dumps(typed, ensure_ascii=False)
 
 
 def _comment(text: str, indent: int) -> list[str]:

@@ -36,4 +36,6 @@ def verification_screen(found: Verification) -> Iterator[RenderableType]:
     if found.problems or found.notes:
         yield Text()
     yield from (line(problem, BAD) for problem in found.problems)
+    if found.signer and found.unchanged and not found.trusted:
+        yield line("If you trust this signer, get the certificate from them, and give it with --trust.")
     yield from (line(note, QUIET) for note in found.notes)

@@ -1,12 +1,14 @@
-"""Records what follows a bid: clarifications, a judge's verdicts, people's ratings and withdrawn audits."""
+"""Records what follows a bid: clarifications, a judge's verdicts, people's ratings and withdrawals."""
 
 import json
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
 from procure.analysis.decide import decide
 from procure.checks.names import organisation_key
 from procure.contract.award import Ratings
+from procure.contract.declaration import Declaration
 from procure.contract.errors import InputError
 from procure.contract.tender import Receipt
 from procure.contract.values import is_placeholder
@@ -15,7 +17,7 @@ from procure.tender.ledger import Entry, Ledger, writing
 from procure.tender.originals import original_of
 from procure.tender.record import claims_of, evidence_of, standing_bids
 from procure.tender.rules import rules_in_force
-from procure.tender.timeline import flags_of, standing_audits
+from procure.tender.timeline import flags_of, not_withdrawn
 from procure.workflows.compare import RatingsLike, load_form
 from procure.workflows.gather import load_declarations, pair_with_suites
 from procure.workflows.records import with_buyer_records
@@ -43,6 +45,7 @@ def clarify(folder: Path, form: Path, vendor: str | None) -> Receipt:
                 file=form,
                 advice=f"Name the vendor with --vendor: {some(vendors, 10)}.",
             )
+        _refuse_a_change_of_mind(declaration, chosen, ledger, form)
         original = original_of(form)
         body = {
             "vendor": chosen[0].body["vendor"],
@@ -54,6 +57,24 @@ def clarify(folder: Path, form: Path, vendor: str | None) -> Receipt:
         }
         entry = ledger.append("clarification", body, [original.copy])
     return receipt_for(entry, ledger)
+
+
+def _refuse_a_change_of_mind(declaration: Declaration, bids: list[Entry], ledger: Ledger, form: Path) -> None:
+    """The earlier value would stand, and the conflict would count against the vendor."""
+    values = _values_in(declaration)
+    for earlier in not_withdrawn(ledger, "clarification"):
+        if {bid.id for bid in bids} & set(earlier.body["bids"]):
+            before = _values_in(Declaration.model_validate(earlier.body["declaration"]))
+            changed = [key[1] for key in values if key in before and str(values[key]) != str(before[key])]
+            if changed:
+                advice = f"To correct that one, first run `procure tender withdraw` on {earlier.id}, with a reason."
+                raise InputError(f"states {some(changed)} otherwise than {earlier.id} did", file=form, advice=advice)
+
+
+def _values_in(declaration: Declaration) -> dict[tuple[str | None, str], object]:
+    """By claim and path."""
+    parts = [(None, declaration.fields), *((entry.id, entry.fields) for entry in declaration.claims)]
+    return {(claim, path): value for claim, fields in parts for path, value in fields.items()}
 
 
 def record_ratings(folder: Path, ratings: RatingsLike) -> Receipt:
@@ -87,26 +108,21 @@ def record_verdicts(folder: Path) -> Receipt:
     return receipt_for(entry, ledger)
 
 
-def withdraw_audit(folder: Path, receipt: str, reason: str) -> Receipt:
+def withdraw(folder: Path, receipt: str, reason: str) -> Receipt:
     if is_placeholder(reason):
-        raise InputError(
-            "withdrawing an audit needs a reason", advice="Say what was wrong with it: the report shows it."
-        )
+        raise InputError("a withdrawal needs a reason", advice="Say what was wrong: the report shows it.")
     with writing(folder) as ledger:
         rules_in_force(folder, ledger)
-        audits = {entry.id: entry for entry, _ in standing_audits(ledger)}
-        audit = audits.get(receipt.strip().upper())
-        if audit is None:
-            raise InputError(
-                f"no audit stands under the receipt {quote(receipt)}", advice="`procure tender log` lists them."
-            )
-        entry = ledger.append(
-            "withdrawal", {"vendor": audit.body["vendor"], "audit": audit.id, "reason": reason.strip()}
-        )
+        standing = {entry.id: entry for entry in not_withdrawn(ledger, "audit", "clarification")}
+        if (faulty := standing.get(receipt.strip().upper())) is None:
+            cause = f"no audit or clarification stands under the receipt {quote(receipt)}"
+            raise InputError(cause, advice="`procure tender log` lists them.")
+        body = {"vendor": faulty.body["vendor"], "entry": faulty.id, "kind": faulty.kind, "reason": reason.strip()}
+        entry = ledger.append("withdrawal", body)
     return receipt_for(entry, ledger)
 
 
-def receipt_for(entry: Entry, ledger: Ledger) -> Receipt:
+def receipt_for(entry: Entry, ledger: Ledger, notes: Iterable[str] = ()) -> Receipt:
     vendor, digest = entry.body.get("vendor"), entry.body.get("digest")
     return Receipt(
         id=entry.id,
@@ -116,4 +132,5 @@ def receipt_for(entry: Entry, ledger: Ledger) -> Receipt:
         time=entry.time,
         head=entry.hash,
         flags=flags_of(entry, ledger),
+        notes=tuple(notes),
     )

@@ -12,10 +12,11 @@ from procure.contract.errors import InputError
 from procure.contract.fields import describe
 from procure.files.writing import write_file, write_json
 from procure.files.yaml_text import dump_yaml
+from procure.reports.locked_values import as_typed
 from procure.reports.paper.pdf import render_pdf, require_pango
 from procure.reports.templating import render_html
 from procure.reports.text import fitted
-from procure.reports.workbook.response_form import as_typed, render_response_form, required_paths
+from procure.reports.workbook.response_form import render_response_form, required_paths
 from procure.tender.ledger import reading
 from procure.tender.rules import Rules, rules_in_force
 from procure.workflows.press import Press

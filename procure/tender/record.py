@@ -23,7 +23,7 @@ from procure.contract.tender import Ruling, TenderRecord
 from procure.contract.wording import quote
 from procure.tender.ledger import Entry, Ledger
 from procure.tender.rules import Rules, rules_in_force
-from procure.tender.timeline import entries_since_the_ruling, standing_audits, tender_flags, timeline_of
+from procure.tender.timeline import entries_since_the_ruling, not_withdrawn, standing_audits, tender_flags, timeline_of
 from procure.workflows.gather import day_of_check, pair_with_suites
 
 _CLAIMS = TypeAdapter(list[FiledClaim])
@@ -96,7 +96,7 @@ def _current_claims(
 ) -> Iterator[FiledClaim]:
     forms = [
         Declaration.model_validate(e.body["declaration"])
-        for e in ledger.of_kind("clarification")
+        for e in not_withdrawn(ledger, "clarification")
         if entry.id in e.body["bids"]
     ]
     successor = next((e for e in ledger.of_kind("bid", "run") if e.body["supersedes"] == entry.id), None)
@@ -122,9 +122,7 @@ def _concerns(filed: FiledClaim, entry: Entry, rules: Rules) -> Iterator[Concern
         message = (
             f"The bid arrived at {entry.time:%Y-%m-%d %H:%M} UTC, after the deadline of {deadline:%Y-%m-%d %H:%M %Z}."
         )
-        yield Concern(
-            "late_bid", None, message, "Record why it is accepted, or set late_bid to blocking in the policy."
-        )
+        yield Concern("late_bid", None, message, "The buyer decides whether a late bid is accepted.")
     for barred in rules.terms.barred_models:
         if any(name and same_model(name, barred) for name in (model.name, model.base)):
             yield Concern(

@@ -8,12 +8,13 @@ from pathlib import Path
 from procure.checks.names import model_key, name_key, organisation_key
 from procure.contract.claim import Claim
 from procure.contract.errors import InputError
-from procure.contract.filed import FiledClaim, Source
+from procure.contract.filed import UNREADABLE, FiledClaim, Source
 from procure.contract.finding import Concern
 from procure.contract.suite import Suite
 from procure.contract.tender import Receipt
 from procure.contract.values import is_placeholder
 from procure.contract.wording import file_name, quote, suggest
+from procure.formats.credentials import without_secrets
 from procure.formats.reading import read_results
 from procure.tender.intake import receipt_for
 from procure.tender.ledger import Entry, Ledger, writing
@@ -43,7 +44,7 @@ def submit(
         if not unreadable:
             advice = f"{error.advice or ''} To record its arrival all the same, add --vendor NAME --unreadable."
             raise InputError(error.cause, file=error.file, place=error.place, advice=advice.strip())
-        found.claims.append(_unread_claim(original, error))
+        found.claims = [_unread_claim(original, error)]
     with writing(folder) as ledger:
         rules = rules_in_force(folder, ledger)
         pairs = with_buyer_records(pair_with_suites(found.claims, rules.suites))
@@ -64,14 +65,20 @@ def submit(
         entry = ledger.append(
             "run" if own_run else "bid", body, [dump_claims(claims), *(part.copy for part in (original, *companions))]
         )
-    return receipt_for(entry, ledger)
+    return receipt_for(entry, ledger, found.notes)
 
 
 def _unread_claim(original: Original, error: InputError) -> FiledClaim:
     """Stands for a bid that cannot be read, so that its bidder is in the report and gets a letter."""
     reason = InputError(error.cause, file=file_name(error.file or original.name), place=error.place)
-    concern = Concern("source_conflict", None, f"The bid could not be read: {reason}", "Ask the vendor to replace it.")
-    source = Source(original.name, original.digest, "unreadable")
+    concern = Concern(
+        "source_conflict",
+        None,
+        f"The bid could not be read: {without_secrets(str(reason))}",
+        "Ask the vendor to replace it.",
+        "blocking",
+    )
+    source = Source(original.name, original.digest, UNREADABLE)
     return FiledClaim(claim=Claim(), source=source, place="whole file", concerns=(concern,))
 
 

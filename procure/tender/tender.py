@@ -138,9 +138,9 @@ class Tender:
         """`bid` is a receipt, a vendor or the submitted file. After the award it defaults to the winning bid."""
         return audit_bid(self._locked, bid, suite, model, tasks, options)
 
-    def withdraw(self, audit: str, *, reason: str) -> Receipt:
-        """Records that an audit, named by its receipt, was faulty and no longer counts."""
-        return intake.withdraw_audit(self._locked, audit, reason)
+    def withdraw(self, receipt: str, *, reason: str) -> Receipt:
+        """Records that an audit or a clarification was faulty, and no longer counts."""
+        return intake.withdraw(self._locked, receipt, reason)
 
     def compare(self, *, policy: PolicyLike | None = None, as_of: date | str | None = None) -> Decision:
         """The decision, from the ledger alone. `policy`, if given, must be the locked one."""

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from procure.contract.audit import Audit
-from procure.contract.tender import Event
+from procure.contract.tender import EntryKind, Event
 from procure.contract.wording import count, short_list, shorten, some
 from procure.tender.ledger import Entry, Ledger
 
@@ -11,9 +11,13 @@ _BEARS_ON_THE_RESULT = ("amendment", "bid", "clarification", "run", "verdicts", 
 _LATE = "It arrived after the deadline."
 
 
+def not_withdrawn(ledger: Ledger, *kinds: EntryKind) -> list[Entry]:
+    withdrawn = {entry.body["entry"] for entry in ledger.of_kind("withdrawal")}
+    return [entry for entry in ledger.of_kind(*kinds) if entry.id not in withdrawn]
+
+
 def standing_audits(ledger: Ledger) -> list[tuple[Entry, Audit]]:
-    withdrawn = {entry.body["audit"] for entry in ledger.of_kind("withdrawal")}
-    return [(e, Audit.model_validate(e.body["audit"])) for e in ledger.of_kind("audit") if e.id not in withdrawn]
+    return [(entry, Audit.model_validate(entry.body["audit"])) for entry in not_withdrawn(ledger, "audit")]
 
 
 def entries_since_the_ruling(ledger: Ledger) -> list[Entry]:
@@ -82,7 +86,7 @@ def tender_flags(ledger: Ledger) -> Iterator[str]:
         yield f"An audit was begun but not finished: {some(dropped, 6)}."
     for entry in ledger.of_kind("withdrawal"):
         vendor = shorten(entry.body["vendor"], 200)
-        yield f"The audit {entry.body['audit']} of {vendor} was withdrawn: {entry.body['reason']}"
+        yield f"The {entry.body['kind']} {entry.body['entry']} of {vendor} was withdrawn: {entry.body['reason']}"
     if since := entries_since_the_ruling(ledger):
         yield f"The recorded decision is older than {some(entry.id for entry in since)}. Decide again."
 
@@ -126,7 +130,7 @@ def _summary(entry: Entry) -> str:
             )
             return f"Ratings by {body['ratings']['rated_by']}: {some(marks, 60)}."
         case "withdrawal":
-            return f"The audit {body['audit']} withdrawn: {body['reason']}"
+            return f"The {body['kind']} {body['entry']} withdrawn: {body['reason']}"
         case "verdicts":
             return f"The judge's verdicts on {count(body['claims'], 'claim')}."
     ruling = body["ruling"]

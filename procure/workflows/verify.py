@@ -32,7 +32,7 @@ def verify(
     """Verifies a report's folder, any one of its files, or a signed letter.
 
     `trust` names certificate files, which count beside the user's trust store. Only a folder is derived again.
-    `answers` names a workbook to write, of every answer in the evidence with its mark and cost.
+    `answers` names a workbook to write, of every answer that counts, with its mark and cost.
     """
     trusted = load_trust([trust] if isinstance(trust, str | os.PathLike) else trust)
     path = Path(path)

@@ -139,17 +139,30 @@ def test_two_precisions_of_a_model_are_two_bids(suite):
     assert list(by_label(decide(suite, *bids))) == ["A (model-a, fp16)", "A (model-a, int4)"]
 
 
-def test_two_versions_that_one_reporter_ran_are_two_bids(suite):
-    old, new = (bid(suite, "A", right, changes={"model.version": v}) for v, right in (("1.4", 20), ("1.5", 36)))
-    decision = decide(suite, old, new)
-    assert [(pair.a, pair.b) for pair in decision.pairs] == [("A (model-a, 1.5)", "A (model-a, 1.4)")]
-    assert decision.recommendation.label == "A (model-a, 1.5)"
+def own_run(suite, version, right):
+    """By the buyer, of A's model."""
+    passing = {task.id: task.target for task in suite.tasks[:right]}
+    options = {"name": "model-a", "vendor": "A", "model_version": version, "fresh": True}
+    return procure.run(suite, lambda question: f"Answer: {passing.get(question.task_id, -1)}", **options)
 
 
-@pytest.mark.parametrize(
-    "changes",
-    [{"model.version": "model-a-2026-10-27"}, {"model.version": "1.5", "reporter.organization": "Someone else"}],
-)
-def test_a_version_spelt_otherwise_or_from_another_reporter_is_not_a_second_bid(suite, changes):
-    (only,) = decide(suite, bid(suite, "A", 20), bid(suite, "A", 36, changes=changes)).candidates
+def test_two_versions_that_the_buyer_ran_are_two_bids_whatever_the_vendor_claims(suite):
+    claimed = bid(suite, "A", 40, changes={"model.version": "1.5"})
+    decision = decide(suite, own_run(suite, "1.4", 20), own_run(suite, "1.5", 36), claimed)
+    assert [(c.label, c.overall.score) for c in decision.candidates] == [
+        ("A (model-a, 1.5)", 0.9),
+        ("A (model-a, 1.4)", 0.5),
+    ]
+    assert decision.recommendation.headline == "Award to A (model-a, 1.5)."
+
+
+def test_respelling_a_version_does_not_get_the_better_claim_counted(suite):
+    worse, better = (bid(suite, "A", right, changes={"model.version": v}) for v, right in (("1.0", 20), ("v1.0", 36)))
+    (only,) = decide(suite, worse, better).candidates
     assert (only.overall.score, len(only.set_aside)) == (0.5, 1)
+
+
+def test_naming_two_precisions_does_not_escape_the_buyer_s_run(suite):
+    claims = [bid(suite, "A", right, changes={"model.quantization": q}) for q, right in (("fp16", 38), ("float16", 20))]
+    decision = decide(suite, *claims, own_run(suite, "1", 20), bid(suite, "B", 30))
+    assert [(c.label, c.overall.score) for c in decision.candidates] == [("B", 0.75), ("A", 0.5)]

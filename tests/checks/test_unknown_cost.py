@@ -5,22 +5,24 @@ from tests.support.builders import REMOVE, changed, check_one, found
 
 
 @pytest.mark.parametrize(
-    ("changes", "first_sample", "field"),
+    ("changes", "first_sample", "unknown"),
     [
-        ({"prices.currency": REMOVE}, {}, "prices.currency"),
-        ({"prices.output": REMOVE}, {}, "samples.usage"),
-        ({}, {"usage.output_tokens": REMOVE}, "samples.usage"),
-        ({}, {"usage": REMOVE}, "samples.usage"),
-        ({}, {"usage.cached_input_tokens": 5}, "samples.usage"),
-        ({"prices.cached_input": 0.5}, {"usage.cached_input_tokens": 5}, None),
-        ({}, {"usage": REMOVE, "output": REMOVE, "success": False, "status": "error"}, None),
+        ({"prices.currency": REMOVE}, {}, True),
+        ({"prices.output": REMOVE}, {}, True),
+        ({}, {"usage.output_tokens": REMOVE}, True),
+        ({}, {"usage": REMOVE}, True),
+        ({"run": {}}, {"usage": REMOVE}, True),
+        ({}, {"usage.input_tokens": 0}, True),
+        ({}, {"usage": REMOVE, "output": REMOVE, "success": False, "status": "refused"}, True),
+        ({}, {"usage.cached_input_tokens": 5}, True),
+        ({"prices.cached_input": 0.5}, {"usage.cached_input_tokens": 5}, False),
+        ({}, {"usage": REMOVE, "output": REMOVE, "success": False, "status": "error"}, False),
     ],
 )
-def test_check_warns_exactly_when_stated_prices_give_no_cost(suite, changes, first_sample, field):
+def test_check_warns_exactly_when_stated_prices_give_no_cost(suite, changes, first_sample, unknown):
     offer = bid(suite, "A", range(1, 31), changes=changes)
     (claim,) = offer["claims"]
     claim["samples"][0] = changed(claim["samples"][0], first_sample)
     checked = check_one(claim, suite)
-    notes = {field for code, field in found(checked, "warning") if code == "source_note"}
-    assert (checked.verdict, notes) == ("comparable", {field} - {None})
-    assert (decide(suite, offer).candidates[0].overall.cost_per_task is None) == bool(field)
+    assert (checked.verdict, ("source_note", "prices") in found(checked, "warning")) == ("comparable", unknown)
+    assert (decide(suite, offer).candidates[0].overall.cost_per_task is None) == unknown

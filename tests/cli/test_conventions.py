@@ -83,3 +83,11 @@ def test_bash_completes(tmp_path, typed, offered):
     assert (
         subprocess.check_output(["bash", "-c", script], cwd=tmp_path, env=os.environ | path).decode().split() == offered
     )
+
+
+def test_a_closed_pipe_is_not_taken_for_a_no():
+    reading, writing = os.pipe()
+    os.close(reading)
+    done = subprocess.run([sys.executable, "-m", "procure", "policy", "list"], stdout=writing, stderr=subprocess.PIPE)
+    os.close(writing)
+    assert (done.returncode, done.stderr) == (141, b"")

@@ -4,6 +4,7 @@ import pytest
 
 import procure
 from tests.support.builders import AS_OF
+from tests.support.tendering import locked_tender
 
 HEADINGS = "Task ID,Model,Response,Prompt tokens,Completion tokens,Correct,Temperature"
 DECLARED = {"fields": {"generation.max_tokens": 400}}
@@ -58,3 +59,53 @@ def test_a_column_of_answers_is_an_output_only_if_named_so(tmp_path, suite):
 def test_what_is_unclear_is_refused_with_its_place(tmp_path, suite, headings, last_row, message):
     report = check(tmp_path, suite, headings, *rows(suite), last_row)
     assert (report.claims, message in str(report.errors[0])) == ((), True), report.errors
+
+
+def test_a_call_that_failed_is_an_error_and_the_receipt_names_unread_columns(tmp_path, suite, suite_folder):
+    lines = [f"{HEADINGS},Error", *rows(suite)[1:], "t000,model-a,,,,FALSE,0,timed out"]
+    (checked,) = check(tmp_path, suite, *lines).claims
+    assert [(s.task_id, s.error) for s in checked.claim.samples if not s.answered] == [("t000", "timed out")]
+    receipt = locked_tender(tmp_path / "tender", suite_folder).submit(tmp_path / "answers.csv", vendor="A")
+    assert '"Correct"' in receipt.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("headings", "row", "message"),
+    [
+        ("id,model,input,output,prediction", "{id},m,{input},{target},0", '"output" and "prediction" could each be'),
+        ("id,input,output", "{id},{input},{target}", "--column output=HEADING"),
+        ("id,model,system,response", "{id},m,You are helpful,7", '"model" and "system" could each be'),
+        ("task_id,model,answer,score", "{id},m,{target},1", "has a row for each answer"),
+    ],
+)
+def test_a_column_that_may_be_something_else_is_never_guessed(tmp_path, suite, headings, row, message):
+    report = check(tmp_path, suite, headings, *(row.format(**dict(task)) for task in suite.tasks))
+    assert (report.claims, message in str(report.errors[0])) == ((), True), report.errors
+
+
+@pytest.mark.parametrize(
+    ("heading", "value", "code"),
+    [("run status", "failed", "incomplete_run"), ("prompt", "Q: {{ input }}", "config_mismatch")],
+)
+def test_a_setting_in_every_row_is_held_against_the_lock(tmp_path, suite, heading, value, code):
+    lines = (f"{row},{value}" for row in rows(suite))
+    (checked,) = check(tmp_path, suite, f"{HEADINGS},{heading}", *lines, declare=DECLARED).claims
+    assert [finding.code for finding in checked.findings if finding.severity == "blocking"] == [code]
+
+
+def test_a_mistyped_column_and_a_row_of_totals_are_refused(tmp_path, suite):
+    assert 'no column "Tmp"' in str(
+        check(tmp_path, suite, HEADINGS, *rows(suite), columns={"temperature": "Tmp"}).errors[0]
+    )
+    assert "row 42: names no task" in str(check(tmp_path, suite, HEADINGS, *rows(suite), "Total,,,800,360").errors[0])
+
+
+def test_a_model_that_is_named_once_holds_for_every_row(tmp_path, suite):
+    (checked,) = check(tmp_path, suite, HEADINGS, rows(suite)[0], *rows(suite, "")[1:]).claims
+    assert (checked.claim.model.name, checked.marks.successes) == ("model-a", 30)
+
+
+def test_results_with_a_price_under_output_are_still_results(tmp_path, suite):
+    lines = "ID,Model,Benchmark,Score,Input,Output", "1,a,sums,71%,3,15", "2,a,quiz,64%,3,15"
+    report = check(tmp_path, suite, *lines, columns={"score": "Score"})
+    assert [checked.claim.result.score for checked in report.claims] == [71, 64]

@@ -66,7 +66,7 @@ def test_every_score_leads_to_a_note_and_the_page_loads_nothing(folder):
         == {"#note-1", "#note-2", "#note-3"}
     )
     digests = [item["digest"] for item in json.loads((folder / "decision.json").read_text(encoding="utf-8"))["inputs"]]
-    assert (len(digests), all(digest in html for digest in digests)) == (6, True)
+    assert (len(digests), all(digest in html for digest in digests)) == (7, True)
 
 
 def test_a_hidden_tasks_text_is_in_the_evidence_and_nowhere_else(folder):

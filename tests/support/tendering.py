@@ -36,7 +36,7 @@ def fill_form(blank, filled, values, answers):
         if row[0].value in values:
             row[1].value = values.pop(row[0].value)
     assert not values
-    for row in book["Answers"].iter_rows(min_row=2):
+    for row in book["Answers"].iter_rows(min_row=3):
         for cell, value in zip(row[4:], answers.get(row[0].value, ()), strict=False):
             cell.value = value
     book.save(filled)

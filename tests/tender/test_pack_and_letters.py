@@ -131,7 +131,7 @@ def test_the_form_has_drop_downs_and_is_read_back(packed, tmp_path):
     (error,) = procure.check(
         fill_form(blank, tmp_path / "b.xlsx", {}, {suite.public_tasks[1].id: ("1", "ok", "m", "many")})
     ).errors
-    assert "sheet Answers, row 3" in str(error)
+    assert "sheet Answers, row 4" in str(error)
     assert not procure.check(blank, suite=suite, policy="minimal").ok
 
 

@@ -50,7 +50,7 @@ def test_the_gap_is_the_second_score_less_the_first(suite):
 
 def test_the_gap_goes_by_the_outputs_and_not_by_their_marks(suite):
     lenient = claim_for(suite)
-    lenient["samples"][-1]["success"] = True
+    lenient["samples"][0]["success"], lenient["result"]["score"] = False, 29 / 40
     assert procure.diff(submission(claim_for(suite)), submission(lenient), suite=suite).gap.difference == 0
 
 
@@ -58,3 +58,20 @@ def test_a_run_that_lacks_tasks_has_no_gap(suite):
     partial = claim_for(suite)
     del partial["samples"][:10]
     assert procure.diff(submission(partial), submission(claim_for(suite)), suite=suite).gap is None
+
+
+def test_a_run_s_result_is_taken_as_it_is_and_another_object_is_refused(suite):
+    result = procure.run(suite, lambda question: "Answer: 7")
+    assert procure.diff(result, submission(claim_for(suite)), suite=suite).gap.difference == 29 / 40
+    with pytest.raises(procure.InputError, match="type RunSummary"):
+        procure.check([result.summary])
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [({"status": "error", "success": False}, {}), ({"output": None}, {}), ({}, {"protocol.tools": ["calculator"]})],
+)
+def test_a_baseline_with_failed_calls_or_a_run_with_other_settings_has_no_gap(suite, first, second):
+    baseline = claim_for(suite)
+    baseline["samples"][-1] |= first
+    assert procure.diff(submission(baseline), submission(claim_for(suite, second)), suite=suite).gap is None

@@ -5,7 +5,7 @@ import pytest
 
 import procure
 from tests.support.bidding import bid
-from tests.support.builders import AS_OF, REMOVE, write_json
+from tests.support.builders import AS_OF, REMOVE, locked_suite, write_json
 from tests.support.tendering import fill_form, fill_request, locked_tender
 
 GAPS = dict.fromkeys(("harness.version", "protocol.tools", "prompt.system"), REMOVE)
@@ -60,6 +60,45 @@ def test_a_bid_that_cannot_be_read_can_still_get_a_receipt(tmp_path, suite, suit
     receipt = tender.submit(paper, vendor="B", unreadable=True)
     late = tender.compare().candidates[1]
     assert (late.label, late.verdict, "is a PDF" in late.outcome) == ("B", "non_comparable", True)
-    assert str(tmp_path) not in str(late.findings)
+    assert (len(late.findings), str(tmp_path) in str(late.findings)) == (1, False)
     tender.submit(write_json(tmp_path / "b.json", bid(suite, "B", 40)), supersedes=receipt.id)
     assert (tender.compare().winner.vendor, tender.log().intact) == ("B", True)
+
+
+def test_a_request_shows_what_the_suite_locks(tmp_path, suite):
+    procure.write_request(
+        check(bid(suite, "A", 30, changes={"benchmark.revision": REMOVE}), suite), tmp_path / "f.xlsx"
+    )
+    rows = {row[0]: row[2] for row in openpyxl.load_workbook(tmp_path / "f.xlsx").active.values}
+    assert rows["benchmark.revision"] == "r1"
+
+
+def test_a_slip_in_a_clarification_is_corrected_in_plain_view(tmp_path, suite, suite_folder):
+    tender, form = locked_tender(tmp_path / "tender", suite_folder), tmp_path / "form.xlsx"
+    tender.submit(write_json(tmp_path / "a.json", bid(suite, "A", 30, changes={"generation.max_tokens": REMOVE})))
+    procure.write_request(tender.check(), form)
+    slip = tender.clarify(fill_request(form, {"generation.max_tokens": "40"}))
+    assert not tender.check().ok
+    with pytest.raises(procure.InputError, match=f"withdraw` on {slip.id}"):
+        tender.clarify(fill_request(form, {"generation.max_tokens": "400"}))
+    tender.withdraw(slip.id, reason="A zero was left out.")
+    tender.clarify(form)
+    recommendation = tender.compare().recommendation
+    assert recommendation.vendor == "A"
+    assert f"The clarification {slip.id} of A was withdrawn: A zero was left out." in recommendation.caveats
+
+
+def test_the_response_form_holds_what_is_sent_before_each_task(tmp_path):
+    prompt = {"prompt.system": "Add.", "prompt.few_shot": [{"input": "1+1?", "target": "2"}]}
+    locked_suite(tmp_path / "sums", prompt)
+    locked_tender(tmp_path / "tender", tmp_path / "sums").pack(tmp_path / "pack", pdf=False)
+    sheet = openpyxl.load_workbook(tmp_path / "pack/response-form-sums.xlsx")["Send first"]
+    assert list(sheet.values)[2:] == [("system", "Add."), ("user", "1+1?"), ("assistant", "2")]
+
+
+def test_no_part_of_an_unreadable_bid_is_ranked_and_no_secret_leaves_it(tmp_path, suite, suite_folder):
+    tender, offer = locked_tender(tmp_path / "tender", suite_folder), bid(suite, "A", 39)
+    offer["claims"].insert(0, offer["claims"][0] | {"run_date": "api_key=sk-invented0123456789abcdef"})
+    tender.submit(write_json(tmp_path / "a.json", offer), vendor="A", unreadable=True)
+    decision = tender.compare()
+    assert ([c.verdict for c in decision.candidates], "sk-invented" in str(decision)) == (["non_comparable"], False)

@@ -17,7 +17,7 @@ _NO_SCORE = Concern(
     "missing_field",
     "result.score",
     "There is no score, and no outputs that the buyer could score.",
-    "Ask the vendor for the score, or for the outputs and give the suite with --suite.",
+    "Ask the vendor for the score, or for outputs that can be scored on a locked suite.",
     "blocking",
 )
 

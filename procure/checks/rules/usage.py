@@ -4,10 +4,9 @@ from collections.abc import Iterator
 
 from procure.checks.case import Case
 from procure.contract.finding import Concern
-from procure.contract.prices import Prices
 from procure.contract.sample import Usage
 from procure.contract.wording import count, some
-from procure.pricing.rates import cost_of, why_unpriced
+from procure.pricing.claims import why_no_cost
 
 _AS_BILLED = "Ask the vendor for the token counts as the provider reported them."
 _LONGEST_TOKEN = 16
@@ -62,28 +61,12 @@ def outputs_fit_the_cap(case: Case) -> Iterator[Concern]:
 
 def cost_can_be_worked_out(case: Case) -> Iterator[Concern]:
     """A vendor who states prices means to be compared on cost, and should learn in time if it cannot be."""
-    prices = case.claim.prices
-    if prices is None or case.claim.run or (prices.input is None and prices.output is None):
+    if case.claim.prices is None or case.filed.buyer_run or any(parts_fit_their_totals(case)):
         return
-    uncounted = (s for s in case.samples if not s.unmetered and not _has_what_it_needs(s.usage, prices))
-    if prices.currency is None:
-        field, reason = "prices.currency", "the prices name no currency"
-    elif unpriced := sorted((sample.task_id or "?", why_unpriced(sample.usage, prices)) for sample in uncounted):
-        field, reason = "samples.usage", f"{unpriced[0][1]}, on {some(task for task, _ in unpriced)}"
-    else:
-        return
-    remedy = "Ask the vendor for a currency, the rates, and every answer's input and output tokens."
-    yield Concern("source_note", field, f"The cost is unknown: {reason}.", remedy)
-
-
-def _has_what_it_needs(usage: Usage | None, prices: Prices) -> bool:
-    """The usual answer is passed without being priced, since a claim can hold very many."""
-    if usage is None or usage.input_tokens is None or usage.output_tokens is None:
-        return False
-    if _parts_exceed_totals(usage):
-        return True  # has its own finding
-    plain = not (usage.cached_input_tokens or usage.cache_write_tokens or prices.tiers)
-    return (plain and prices.input is not None and prices.output is not None) or cost_of(usage, prices) is not None
+    attempts = (case.tally and case.tally.attempts) or 1
+    if reason := why_no_cost(case.samples, case.filed, attempts):
+        remedy = "Ask the vendor for a currency, the rates, and every answer's input and output tokens."
+        yield Concern("source_note", "prices", f"The cost is unknown: {reason}.", remedy)
 
 
 def _words(text: str) -> float:

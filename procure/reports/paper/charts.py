@@ -93,7 +93,8 @@ def frontier_chart(decision: Decision) -> Markup | None:
         drawing.line(x2, y1, x2, y2, INK, 1, dashed=True)
     _plot_bids(drawing, decision, bids, places, y)
     drawing.legend(290, _LEGEND, 54)
-    drawing.text(WIDTH - 10, 290, "Dashed: the frontier. Up and left is better.", "end", size=9.5, colour=SOFT)
+    hint = f"{'Dashed: the frontier. ' if len(set(frontier)) > 1 else ''}Up and left is better."
+    drawing.text(WIDTH - 10, 290, hint, "end", size=9.5, colour=SOFT)
     return drawing.svg()
 
 

@@ -24,6 +24,8 @@ class Room:
     spacing: str = "normal"
 
 
+LONGEST_CAVEAT = 260
+"""On page one. A longer one is given whole on the next."""
 ROOMS = (
     Room(8, 4, 6, "roomy"),
     Room(8, 4, 6),
@@ -61,6 +63,8 @@ def render_page(
         more_left_out=len(left_out[room.left_out :]),
         front_caveats=caveats[: room.caveats],
         more_caveats=len(caveats[room.caveats :]),
+        caveats_left_over=len(caveats) > room.caveats or any(len(caveat) > LONGEST_CAVEAT for caveat in caveats),
+        longest_caveat=LONGEST_CAVEAT,
         pairs=(shown := _telling_pairs(pairs, decision)),
         more_pairs=len(pairs) - len(shown),
     )

@@ -10,12 +10,14 @@ from procure.reports.workbook.sheet import Column, Sheet, new_book, saved
 
 _GUIDE = (
     "Fill in the shaded cells as it was in the run that you reported, and send this file back. Write"
-    f" {NOTHING} where there was none, and leave blank what you do not know. These values fill gaps only: they cannot"
+    f" {NOTHING} for no system prompt or tools, and leave blank what you do not know."
+    " These values fill gaps only: they cannot"
     " change what your result file records."
 )
 _COLUMNS = (
     Column(FIELD_HEADINGS[0], 30),
     Column(FIELD_HEADINGS[1], 36),
+    Column("The buyer requires", 36),
     Column("What it means", 60),
     Column("About", 44),
     Column(CLAIM_HEADING, 16),
@@ -33,11 +35,12 @@ def request_workbook(report: CheckReport) -> bytes:
             sheet.paragraph("Needs a new result file", f"{request.about} {message}", len(_COLUMNS))
     sheet.skip()
     rows = [
-        (path, None, meaning, request.about, request.claim_id)
+        (path, None, " or ".join(request.locked.get(path, ())), meaning, request.about, request.claim_id)
         for request in requests
         for path, meaning in request.fields.items()
     ]
-    numbers = sheet.table(_COLUMNS, [*rows, ("format", FORMAT, "Leave it as it is.", None, None)])
-    for number, (path, *_) in zip(numbers, rows, strict=False):
-        open_for_input(sheet, f"B{number}", [f"B{number}"], USUAL_VALUES.get(path, ()))
+    numbers = sheet.table(_COLUMNS, [*rows, ("format", FORMAT, None, "Leave it as it is.", None, None)])
+    menus = (request.locked.get(path) or USUAL_VALUES.get(path, ()) for request in requests for path in request.fields)
+    for number, choices in zip(numbers, menus, strict=False):
+        open_for_input(sheet, f"B{number}", [f"B{number}"], choices)
     return saved(book)

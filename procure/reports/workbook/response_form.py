@@ -1,9 +1,8 @@
 """The Excel form in which a vendor can bid without writing JSON."""
 
-import json
 from collections.abc import Sequence
 from itertools import product
-from typing import Any, get_args
+from typing import get_args
 
 from openpyxl.styles import Border, Side
 from openpyxl.utils import get_column_letter
@@ -14,12 +13,14 @@ from procure.contract.cover import Cover
 from procure.contract.fields import SAMPLES, describe
 from procure.contract.form import ANSWERS_SHEET, FIELD_HEADINGS, FIELDS_SHEET, FORMAT, NOTHING, SAMPLE_COLUMNS
 from procure.contract.policy import Policy
-from procure.contract.prompts import render_input
+from procure.contract.prompts import preamble, render_input
 from procure.contract.sample import SampleStatus
 from procure.contract.suite import Suite
+from procure.reports.locked_values import typed_settings
 from procure.reports.workbook.sheet import EDITABLE, Column, Sheet, new_book, saved
 
 _TEXT = "@"  # so that a spreadsheet leaves 1.10, dates and outputs that start with = as they are typed
+_PREAMBLE_SHEET = "Send first"
 _RULED = Border(bottom=Side("thin", "D3D9DF"))
 _ALWAYS_OFFERED = ("model.name", "model.version", "model.quantization", "model.base", "run_date")
 _RESULT = ("result.metric", "result.score", "result.unit", "result.n")
@@ -32,7 +33,8 @@ USUAL_VALUES = {
 }
 _GUIDE = (
     "State what was really used in your run, in the shaded cells; a value that differs from the suite's makes the bid"
-    f" non-comparable. Write {NOTHING} where there was none. Then paste each raw output into the sheet {ANSWERS_SHEET}."
+    f" non-comparable. Write {NOTHING} for no system prompt or tools."
+    f" Then paste each raw output into the sheet {ANSWERS_SHEET}."
     " If you have no answers to mark against, leave every result and scorer field blank: the buyer scores your outputs."
     " Prices are per million tokens."
 )
@@ -42,6 +44,8 @@ def render_response_form(suite: Suite, policy: Policy, cover: Cover, currencies:
     book = new_book()
     _fields(Sheet(book, FIELDS_SHEET, cover), suite, policy, cover, currencies)
     _answers(Sheet(book, ANSWERS_SHEET, cover), suite)
+    if preamble(suite.spec.prompt):
+        _preamble(Sheet(book, _PREAMBLE_SHEET, cover), suite)
     return saved(book)
 
 
@@ -53,24 +57,8 @@ def required_paths(suite: Suite, policy: Policy) -> list[str]:
     return list(dict.fromkeys((*policy.require, *agentic, *judged, *generation)))
 
 
-def as_typed(value: Any) -> str:
-    """A locked value as a vendor would type it."""
-    if value in ("", ()):
-        return NOTHING
-    return (
-        value
-        if isinstance(value, str)
-        else f"{value:g}"
-        if isinstance(value, float)
-        else json.dumps(value, ensure_ascii=False)
-    )
-
-
 def _fields(sheet: Sheet, suite: Suite, policy: Policy, cover: Cover, currencies: Sequence[str]) -> None:
-    locked = {
-        path: [", ".join(v) or NOTHING if path == "protocol.tools" else as_typed(v) for v in values]
-        for path, values in locked_settings(suite).items()
-    }
+    locked = typed_settings(suite)
     locked |= {"prices.currency": list(currencies)} if currencies else {}
     required = required_paths(suite, policy)
     paths = [
@@ -114,7 +102,14 @@ def _need(path: str, required: list[str]) -> str:
     return "with a score" if path.startswith(("result.", "scorer.")) else "yes"
 
 
+def _preamble(sheet: Sheet, suite: Suite) -> None:
+    sheet.title("Send these turns before each task's message, in a new conversation for each task")
+    sheet.table([Column("Role", 12), Column("Text", 110)], [(t.role, t.content) for t in preamble(suite.spec.prompt)])
+
+
 def _answers(sheet: Sheet, suite: Suite) -> None:
+    first = f", after the turns on the sheet {_PREAMBLE_SHEET}" if preamble(suite.spec.prompt) else ""
+    sheet.title(f"Send each message in a new conversation{first}")
     protocol = suite.spec.protocol
     tries = list(product(range(1, protocol.repeats + 1), range(1, protocol.attempts + 1)))
     widths = {"Task": 16, "Repeat": 10, "Attempt": 10, "Message to send": 70, "Output": 60}

@@ -1,0 +1,112 @@
+"""Whether a table has a row for each answer, and which column then holds what."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from procure.contract.errors import InputError
+from procure.contract.wording import quote, some, suggest
+from procure.files.tables import Row, Table
+from procure.formats.loose import words
+from procure.formats.table_cells import cell_at
+from procure.formats.table_headings import MODEL, SCORE, chosen_fields, fields_by_heading
+
+_HEADINGS = {
+    "task_id": "task id, task, id, question id, sample id, item id, case id",
+    # Not "answer", which as often heads the right answers.
+    "output": "output, response, completion, prediction, reply, model output, model response, model answer, raw output",
+    "repeat": "repeat, epoch",
+    "attempt": "attempt",
+    "status": "status",
+    "error": "error, error message",
+    "served_model": "served model",
+    "latency_ms": "latency ms, latency in ms",
+    "usage.input_tokens": "input tokens, prompt tokens, tokens in, in tokens",
+    "usage.cached_input_tokens": "cached input tokens, cached tokens",
+    "usage.output_tokens": "output tokens, completion tokens, tokens out, out tokens",
+    "usage.reasoning_tokens": "reasoning tokens",
+}
+_BY_HEADING = {heading: path for path, headings in _HEADINGS.items() for heading in headings.split(", ")}
+_BY_NAME = {words(path.rpartition(".")[2]): path for path in _HEADINGS}
+_MARKS = ("", "0", "1", "0.0", "1.0", "true", "false", "pass", "fail", "yes", "no")
+_ROWS_ABOVE_THE_HEADINGS = 20
+
+
+class AnswerColumns(NamedTuple):
+    """Headings by path."""
+
+    of_an_answer: dict[str, str]
+    of_the_claim: dict[str, str]
+
+
+def split_columns(columns: Mapping[str, str]) -> AnswerColumns:
+    """What `--column` names."""
+    own = {_BY_NAME[words(name)]: heading for name, heading in columns.items() if words(name) in _BY_NAME}
+    others = {name: heading for name, heading in columns.items() if words(name) not in _BY_NAME}
+    return AnswerColumns(own, chosen_fields(others))
+
+
+def header_of_answers(table: Table, chosen: AnswerColumns) -> Row | None:
+    """The row that heads a column of tasks and one of a model's outputs, if the table has one."""
+    for row in table.rows[:_ROWS_ABOVE_THE_HEADINGS]:
+        found = _candidates(row, chosen)
+        if "task_id" in found and "output" in found:
+            return row if "output" in chosen.of_an_answer or not _is_something_else(table, row, found, chosen) else None
+    return None
+
+
+def columns_of(table: Table, header: Row, chosen: AnswerColumns, file: str) -> AnswerColumns:
+    found, place = _candidates(header, chosen), table.place(header)
+    for path, heading in (chosen.of_an_answer | chosen.of_the_claim).items():
+        if path not in found:
+            advice = suggest(heading, header.cells)
+            raise InputError(f"has no column {quote(heading)}", file=file, place=place, advice=advice)
+    columns = {}
+    for path, headings in found.items():
+        if path == "task_id":  # beside "task id", a column "task" holds the task's text
+            headings = [heading for heading in headings if words(heading) == "task id"] or headings
+        if path not in chosen.of_the_claim and _is_not_a_setting(table, header, path, headings[0]):
+            continue
+        if len(headings) > 1:
+            name = path.rpartition(".")[2] if path in _HEADINGS else path
+            cause, advice = f"{some(map(quote, headings))} could each be the {name}", f"Say --column {name}=HEADING."
+            raise InputError(cause, file=file, place=place, advice=advice)
+        columns[path] = headings[0]
+    own = {path: heading for path, heading in columns.items() if path in _HEADINGS}
+    return AnswerColumns(own, {path: heading for path, heading in columns.items() if path not in own})
+
+
+def _candidates(header: Row, chosen: AnswerColumns) -> dict[str, list[str]]:
+    named = {words(heading): path for path, heading in (chosen.of_an_answer | chosen.of_the_claim).items()}
+    found: dict[str, list[str]] = {}
+    for cell in header.cells:
+        usual = _BY_HEADING.get(words(cell)) or fields_by_heading().get(words(cell))
+        if path := named.get(words(cell)) or (None if usual in named.values() else usual):
+            found.setdefault(path, []).append(cell.strip())
+    return found
+
+
+def _is_something_else(table: Table, header: Row, found: dict[str, list[str]], chosen: AnswerColumns) -> bool:
+    """Results with a price under `Output`, or the buyer's tasks with the right answers under it."""
+    if SCORE in chosen.of_the_claim:
+        return True
+    if SCORE in found and any(cell.casefold() not in _MARKS for cell in _cells(table, header, found[SCORE][0])):
+        return True
+    if MODEL in found:
+        models = _cells(table, header, found[MODEL][0])
+        return 1 < len(models) == len(set(models) - {""})
+    asks = any(words(cell) in ("input", "question", "prompt") for cell in header.cells)
+    from_a_model = any(path.startswith("usage.") for path in found) or list(map(words, found["output"])) != ["output"]
+    return asks and not from_a_model
+
+
+def _is_not_a_setting(table: Table, header: Row, path: str, heading: str) -> bool:
+    """A mark or a remark belongs to one answer, and so does a prompt that differs from row to row."""
+    if path in ("prompt.template", "benchmark.subset"):
+        cells = _cells(table, header, heading)
+        return len(set(cells) - {""}) > 1 or len(cells) < 2
+    return path == "notes" or path.startswith("result.")
+
+
+def _cells(table: Table, header: Row, heading: str) -> list[str]:
+    column = [cell.strip() for cell in header.cells].index(heading)
+    return [cell_at(row, column) for row in table.rows if row.number > header.number and row.cells != header.cells]
