@@ -1,22 +1,23 @@
-"""Groups claims into bids, and settles which claim counts when a vendor has several."""
+"""Forms the bids, and settles which claim counts when a vendor has several."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cache
 from typing import get_args
 
 from procure.analysis.frame import Frame
+from procure.analysis.grouping import by_offer, vendor_of
 from procure.analysis.measured import Measured, headline_share, measure
-from procure.checks.names import model_key, organisation_key
+from procure.checks.names import name_key, organisation_key
 from procure.checks.tally import tasks_owed
 from procure.contract.award import CostEvidence
 from procure.contract.checked import CheckedClaim, EvidenceLevel
 from procure.contract.claim import Model
 from procure.contract.finding import Finding
 from procure.contract.suite import Suite
-from procure.contract.wording import count, file_name, percent, shorten
+from procure.contract.wording import count, percent, quote, shorten, some
 
 
 @dataclass
@@ -60,7 +61,7 @@ def form_bids(
     # A part that is not itself on the suite is covered by its aggregate.
     usable = [_rankable(checked, tasks) for checked in claims if checked.comparable or checked.filed.part_of is None]
     bids = []
-    for group in _by_vendor_and_model(usable):
+    for group in by_offer(usable):
         measured = [measure(c, frame_of(c.suite.name, is_public_only(c))) for c in group if c.suite]
         bids.append(_settled(measured, suites))
     frames = {}
@@ -99,51 +100,6 @@ def _rankable(checked: CheckedClaim, tasks: str | None) -> CheckedClaim:
     return replace(checked, findings=(finding, *checked.findings))
 
 
-def _vendor(checked: CheckedClaim) -> str:
-    return checked.vendor or checked.claim.model.name or file_name(checked.filed.source.path)
-
-
-def _by_vendor_and_model(claims: list[CheckedClaim]) -> Iterator[list[CheckedClaim]]:
-    """One model is one bid, unless the vendor names two snapshots or precisions, or the buyer ran two versions."""
-    groups: dict[tuple[str, str], list[CheckedClaim]] = defaultdict(list)
-    for checked in claims:
-        groups[organisation_key(_vendor(checked)), model_key(checked.claim.model.name or "")[0]].append(checked)
-    for group in groups.values():
-        for same_snapshot in _split(group, lambda model: model_key(model.name or "")[1]):
-            for alike in _split(same_snapshot, lambda model: model.quantization):
-                yield from _by_version_run(alike)
-
-
-def _split(claims: list[CheckedClaim], trait: Callable[[Model], str | None]) -> Iterable[list[CheckedClaim]]:
-    """A buyer's run that does not state the trait may be of any of them, and no claim may escape it."""
-    by_trait: dict[str | None, list[CheckedClaim]] = defaultdict(list)
-    for checked in claims:
-        by_trait[trait(checked.claim.model)].append(checked)
-    if len(by_trait.keys() - {None}) < 2 or any(map(_is_measured, by_trait.get(None, ()))):
-        return [claims]
-    return by_trait.values()
-
-
-def _by_version_run(claims: list[CheckedClaim]) -> Iterable[list[CheckedClaim]]:
-    """Only the buyer's own runs tell versions apart, since a vendor could respell one to have its better run counted.
-
-    In a tender, the last run received counts.
-    """
-    runs = [checked for checked in claims if _is_measured(checked) and checked.filed.receipt_order is None]
-    versions = sorted({checked.claim.model.version or "" for checked in runs})
-    suites = {checked.suite and checked.suite.name for checked in runs}
-    if len({(run.suite and run.suite.name, run.claim.model.version) for run in runs}) == len(suites):
-        return [claims]
-    by_version: dict[str, list[CheckedClaim]] = {version: [] for version in versions}
-    for checked in claims:
-        by_version.get(checked.claim.model.version or "", by_version[versions[0]]).append(checked)
-    return by_version.values()
-
-
-def _is_measured(checked: CheckedClaim) -> bool:
-    return checked.filed.buyer_run and checked.comparable
-
-
 def _precedence(result: Measured) -> tuple[object, ...]:
     """The first of these counts. Short of the buyer's run or a later receipt, it is never the better one."""
     checked = result.checked
@@ -163,7 +119,7 @@ def _precedence(result: Measured) -> tuple[object, ...]:
 
 def _settled(results: list[Measured], suites: Sequence[Suite]) -> Bid:
     ordered = sorted(results, key=_precedence)
-    bid = Bid(_vendor(ordered[0].checked), ordered[0].checked.claim.model.name)
+    bid = Bid(vendor_of(ordered[0].checked), ordered[0].checked.claim.model.name)
     for suite in suites:
         prefix = f"On {suite.name}: " if len(suites) > 1 else ""
         on_suite = [result for result in ordered if result.frame.suite is suite]
@@ -176,8 +132,24 @@ def _settled(results: list[Measured], suites: Sequence[Suite]) -> Bid:
         bid.set_aside += [(other, _why_not(other, counted)) for other in others]
         findings = [*counted.checked.findings, *_duplicates(counted, others)]
         bid.findings += [finding.model_copy(update={"message": prefix + finding.message}) for finding in findings]
+    bid.findings += _mixed_versions(bid)
     bid.findings.sort(key=lambda finding: finding.severity != "blocking")
     return bid
+
+
+def _mixed_versions(bid: Bid) -> Iterator[Finding]:
+    """Only a warning, since two parties often spell one version differently."""
+    stated = {name: version for name, r in bid.results.items() if (version := r.checked.claim.model.version)}
+    longest = max(map(name_key, stated.values()), key=len, default="")
+    if not all(longest.endswith(name_key(version)) for version in stated.values()):
+        listed = some(f"{quote(version)} on {name}" for name, version in stated.items())
+        yield Finding(
+            code="variant_divergence",
+            field="model.version",
+            severity="warning",
+            message=f"Its results name different versions: {listed}.",
+            remedy="Ask which version is offered, and for its results on every suite.",
+        )
 
 
 def _why_not(other: Measured, counted: Measured) -> str:

@@ -1,5 +1,6 @@
 """Whether a table has a row for each answer, and which column then holds what."""
 
+import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
@@ -8,12 +9,13 @@ from procure.contract.wording import quote, some, suggest
 from procure.files.tables import Row, Table
 from procure.formats.loose import words
 from procure.formats.table_cells import cell_at
-from procure.formats.table_headings import MODEL, SCORE, chosen_fields, fields_by_heading
+from procure.formats.table_headings import BENCHMARK, MODEL, SCORE, chosen_fields, fields_by_heading
 
 _HEADINGS = {
     "task_id": "task id, task, id, question id, sample id, item id, case id",
     # Not "answer", which as often heads the right answers.
-    "output": "output, response, completion, prediction, reply, model output, model response, model answer, raw output",
+    "output": "output, response, completion, prediction, reply, model output, model response, model answer, raw output"
+    ", generated, generation, generated text, predicted",
     "repeat": "repeat, epoch",
     "attempt": "attempt",
     "status": "status",
@@ -22,12 +24,14 @@ _HEADINGS = {
     "latency_ms": "latency ms, latency in ms",
     "usage.input_tokens": "input tokens, prompt tokens, tokens in, in tokens",
     "usage.cached_input_tokens": "cached input tokens, cached tokens",
+    "usage.cache_write_tokens": "cache write tokens",
     "usage.output_tokens": "output tokens, completion tokens, tokens out, out tokens",
     "usage.reasoning_tokens": "reasoning tokens",
 }
 _BY_HEADING = {heading: path for path, headings in _HEADINGS.items() for heading in headings.split(", ")}
 _BY_NAME = {words(path.rpartition(".")[2]): path for path in _HEADINGS}
-_MARKS = ("", "0", "1", "0.0", "1.0", "true", "false", "pass", "fail", "yes", "no")
+_MARK = re.compile(r"[01](?:[.,]\d+)?|\D*")  # of one answer, where a result is mostly a percentage
+_IN_FILES_OF_TASKS = ("output", "completion")
 _ROWS_ABOVE_THE_HEADINGS = 20
 
 
@@ -71,8 +75,22 @@ def columns_of(table: Table, header: Row, chosen: AnswerColumns, file: str) -> A
             cause, advice = f"{some(map(quote, headings))} could each be the {name}", f"Say --column {name}=HEADING."
             raise InputError(cause, file=file, place=place, advice=advice)
         columns[path] = headings[0]
+    _refuse_unread_cache_counts(table, header, set(columns.values()), file)
     own = {path: heading for path, heading in columns.items() if path in _HEADINGS}
     return AnswerColumns(own, {path: heading for path, heading in columns.items() if path not in own})
+
+
+def _refuse_unread_cache_counts(table: Table, header: Row, read: set[str], file: str) -> None:
+    """Some APIs count cached tokens apart from the input, so passing over them would understate the cost."""
+    for heading in (cell.strip() for cell in header.cells):
+        counts = heading not in read and "cache" in words(heading) and "token" in words(heading)
+        if counts and set(_cells(table, header, heading)) - {"", "0"}:
+            advice = (
+                "Make sure that the input tokens include these, then say --column cached_input_tokens=HEADING"
+                " or --column cache_write_tokens=HEADING."
+            )
+            cause = f"the column {quote(heading)} bears on the cost"
+            raise InputError(cause, file=file, place=table.place(header), advice=advice)
 
 
 def _candidates(header: Row, chosen: AnswerColumns) -> dict[str, list[str]]:
@@ -89,13 +107,16 @@ def _is_something_else(table: Table, header: Row, found: dict[str, list[str]], c
     """Results with a price under `Output`, or the buyer's tasks with the right answers under it."""
     if SCORE in chosen.of_the_claim:
         return True
-    if SCORE in found and any(cell.casefold() not in _MARKS for cell in _cells(table, header, found[SCORE][0])):
+    if SCORE in found and any(not _MARK.fullmatch(cell) for cell in _cells(table, header, found[SCORE][0])):
         return True
     if MODEL in found:
-        models = _cells(table, header, found[MODEL][0])
-        return 1 < len(models) == len(set(models) - {""})
+        naming = [_cells(table, header, found[path][0]) for path in (MODEL, BENCHMARK) if path in found]
+        subjects = list(zip(*naming, strict=True))
+        return 1 < len(subjects) == len({subject for subject in subjects if subject[0]})  # one row for each
     asks = any(words(cell) in ("input", "question", "prompt") for cell in header.cells)
-    from_a_model = any(path.startswith("usage.") for path in found) or list(map(words, found["output"])) != ["output"]
+    from_a_model = any(path.startswith("usage.") for path in found) or any(
+        words(heading) not in _IN_FILES_OF_TASKS for heading in found["output"]
+    )
     return asks and not from_a_model
 
 

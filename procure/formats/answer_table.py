@@ -19,13 +19,15 @@ from procure.formats.table_headings import BENCHMARK, MODEL, VENDOR, VERSION, is
 
 _Rows = list[tuple[Row, dict[str, str]]]
 _TELL_CLAIMS_APART = (VENDOR, MODEL, VERSION, BENCHMARK)
+_CLOSING_FENCE = "```"  # of a table copied from a chat
 _NO_ERROR = ("", "false", "no", "0")
 
 
 def read_answers(table: Table, header: Row, chosen: AnswerColumns, file: ResultFile) -> Iterator[Found]:
     """The vendor's own marks are not read: the buyer scores the outputs."""
     columns, settings = columns_of(table, header, chosen, file.source.path)
-    if not (rows := list(table.records(header, file.source.path))):
+    rows = [(row, cells) for row, cells in table.records(header, file.source.path) if row.cells != [_CLOSING_FENCE]]
+    if not rows:
         raise file.error("has headings, but no answers below them", "Ask for the whole file.", table.place(header))
     read = ("", *columns.values(), *settings.values())
     if unread := some((quote(cell) for cell in map(str.strip, header.cells) if cell not in read), 8):

@@ -5,15 +5,15 @@ import textwrap
 from typing import NamedTuple
 
 from procure.checks.declaring import can_be_declared
+from procure.checks.settings import locked_settings
 from procure.contract.checked import CheckedClaim, CheckReport
 from procure.contract.declaration import FORMAT
 from procure.contract.fields import describe, value_at
 from procure.contract.finding import Finding
-from procure.contract.form import NOTHING
+from procure.contract.suite import Suite
 from procure.contract.wording import place_in_file
 from procure.reports import check_view as view
-from procure.reports.locked_values import typed_settings
-from procure.reports.text import one_line
+from procure.reports.text import one_line, printable
 
 _INTRODUCTION = """\
 # Request for missing information
@@ -35,8 +35,7 @@ class Request(NamedTuple):
     about: str
     fields: dict[str, str]
     """By path, with what each means."""
-    locked: dict[str, list[str]]
-    """The values that the suite allows, as they are typed."""
+    suite: Suite | None
     needs_a_new_file: list[str]
 
 
@@ -47,7 +46,7 @@ def requests_in(report: CheckReport) -> list[Request]:
             owner=checked.vendor or checked.filed.source.path,
             about=one_line(f"{view.title(checked)} ({place_in_file(checked.filed.source.path, checked.filed.place)})."),
             fields=_fields(checked, report.cost_counts),
-            locked=typed_settings(checked.suite) if checked.suite else {},
+            suite=checked.suite,
             needs_a_new_file=[finding.message for finding in checked.findings if _needs_a_new_file(finding)],
         )
         for checked in report.claims
@@ -63,13 +62,13 @@ def request_yaml(report: CheckReport) -> str:
         for message in request.needs_a_new_file:
             lines += _comment(f"Needs a new result file: {message}", 4)
         lines += ["    fields:"] if request.fields else []
+        locked = locked_settings(request.suite) if request.suite else {}
         for path, meaning in request.fields.items():
-            allowed = " or ".join(map(_as_yaml, request.locked.get(path, ())))
-            lines += [
-                *_comment(meaning, 6),
-                *_comment(allowed and f"The suite requires: {allowed}", 6),
-                f"      {path}:",
-            ]
+            lines += _comment(meaning, 6)
+            if path in locked:  # on one line and as it is, so that it can be copied
+                allowed = (printable(json.dumps(value, ensure_ascii=False)) for value in locked[path])
+                lines.append(f"      # The suite requires: {' or '.join(allowed)}")
+            lines.append(f"      {path}:")
     return "\n".join(lines) + "\n"
 
 
@@ -97,10 +96,6 @@ def _fields(checked: CheckedClaim, cost_counts: bool) -> dict[str, str]:
 
 def _needs_a_new_file(finding: Finding) -> bool:
     return finding.severity == "blocking" and not can_be_declared(finding) and finding.code not in _NOT_FOR_THE_VENDOR
-
-
-def _as_yaml(typed: str) -> str:
-    return "none at all" if typed == NOTHING else json.dumps(typed, ensure_ascii=False)
 
 
 def _comment(text: str, indent: int) -> list[str]:

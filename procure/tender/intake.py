@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from procure.analysis.decide import decide
+from procure.checks.declaring import Declarations
 from procure.checks.names import organisation_key
 from procure.contract.award import Ratings
 from procure.contract.declaration import Declaration
@@ -61,20 +62,13 @@ def clarify(folder: Path, form: Path, vendor: str | None) -> Receipt:
 
 def _refuse_a_change_of_mind(declaration: Declaration, bids: list[Entry], ledger: Ledger, form: Path) -> None:
     """The earlier value would stand, and the conflict would count against the vendor."""
-    values = _values_in(declaration)
     for earlier in not_withdrawn(ledger, "clarification"):
-        if {bid.id for bid in bids} & set(earlier.body["bids"]):
-            before = _values_in(Declaration.model_validate(earlier.body["declaration"]))
-            changed = [key[1] for key in values if key in before and str(values[key]) != str(before[key])]
-            if changed:
+        first = Declarations([Declaration.model_validate(earlier.body["declaration"])])
+        for filed in (first.apply(c) for bid in bids if bid.id in earlier.body["bids"] for c in claims_of(bid, ledger)):
+            conflicts = Declarations([declaration]).apply(filed).concerns[len(filed.concerns) :]
+            if changed := some(str(concern.field) for concern in conflicts if concern.field in filed.declared):
                 advice = f"To correct that one, first run `procure tender withdraw` on {earlier.id}, with a reason."
-                raise InputError(f"states {some(changed)} otherwise than {earlier.id} did", file=form, advice=advice)
-
-
-def _values_in(declaration: Declaration) -> dict[tuple[str | None, str], object]:
-    """By claim and path."""
-    parts = [(None, declaration.fields), *((entry.id, entry.fields) for entry in declaration.claims)]
-    return {(claim, path): value for claim, fields in parts for path, value in fields.items()}
+                raise InputError(f"states {changed} otherwise than {earlier.id} did", file=form, advice=advice)
 
 
 def record_ratings(folder: Path, ratings: RatingsLike) -> Receipt:

@@ -17,7 +17,7 @@ from procure.contract.award import Ratings
 from procure.contract.declaration import Declaration
 from procure.contract.errors import InputError
 from procure.contract.evidence import Evidence
-from procure.contract.filed import FiledClaim, Verdict
+from procure.contract.filed import UNREADABLE, FiledClaim, Verdict
 from procure.contract.finding import Concern
 from procure.contract.tender import Ruling, TenderRecord
 from procure.contract.wording import quote
@@ -102,6 +102,8 @@ def _current_claims(
     successor = next((e for e in ledger.of_kind("bid", "run") if e.body["supersedes"] == entry.id), None)
     for filed, suite in pair_with_suites(map(Declarations(forms).apply, claims_of(entry, ledger)), rules.suites):
         assert suite is not None
+        if successor and filed.source.format == UNREADABLE:
+            continue  # it names no offer to set aside; the timeline still shows it
         concerns = [*filed.concerns, *_concerns(filed, entry, rules)]
         concerns += _failed_audits(filed, suite.name, entry, ledger, audits)
         if successor:

@@ -139,10 +139,10 @@ def test_two_precisions_of_a_model_are_two_bids(suite):
     assert list(by_label(decide(suite, *bids))) == ["A (model-a, fp16)", "A (model-a, int4)"]
 
 
-def own_run(suite, version, right):
+def own_run(suite, version, right, name="model-a"):
     """By the buyer, of A's model."""
     passing = {task.id: task.target for task in suite.tasks[:right]}
-    options = {"name": "model-a", "vendor": "A", "model_version": version, "fresh": True}
+    options = {"name": name, "vendor": "A", "model_version": version, "fresh": True}
     return procure.run(suite, lambda question: f"Answer: {passing.get(question.task_id, -1)}", **options)
 
 
@@ -166,3 +166,28 @@ def test_naming_two_precisions_does_not_escape_the_buyer_s_run(suite):
     claims = [bid(suite, "A", right, changes={"model.quantization": q}) for q, right in (("fp16", 38), ("float16", 20))]
     decision = decide(suite, *claims, own_run(suite, "1", 20), bid(suite, "B", 30))
     assert [(c.label, c.overall.score) for c in decision.candidates] == [("B", 0.75), ("A", 0.5)]
+
+
+def test_an_undated_claim_does_not_escape_a_run_of_a_snapshot(suite):
+    other = bid(suite, "A", 10, changes={"model.name": "model-a-2026-01-01"})
+    run = own_run(suite, "1", 20, name="model-a-2026-10-27")
+    decision = decide(suite, bid(suite, "A", 38), other, run, bid(suite, "B", 30))
+    assert [c.overall.score for c in decision.candidates] == [0.75, 0.5, 0.25]
+
+
+@pytest.mark.parametrize(("other", "bids"), [("float16", 1), ("torch.float16", 1), ("bf16", 2), ("int8", 2)])
+def test_a_precision_under_another_name_is_no_second_bid(suite, other, bids):
+    claims = [bid(suite, "A", right, changes={"model.quantization": q}) for q, right in (("fp16", 38), (other, 20))]
+    assert len(decide(suite, *claims).candidates) == bids
+
+
+def test_versions_are_not_mixed_across_suites_unnoticed(suite, tmp_path):
+    second = locked_suite(tmp_path, {"name": "more"}, sum_tasks(10))
+    runs = own_run(suite, "1", 20), own_run(suite, "2", 36)
+    for version, comparable in (("2", [0.9]), ("3", [])):
+        decision = decide([suite, second], *runs, bid(second, "A", 8, changes={"model.version": version}))
+        assert [c.suites["sums"].score for c in decision.candidates if c.verdict == "comparable"] == comparable
+    (mixed,) = decide(
+        [suite, second], bid(suite, "A", 30), bid(second, "A", 8, changes={"model.version": "3"})
+    ).candidates
+    assert [(f.code, f.field) for f in mixed.findings] == [("variant_divergence", "model.version")]

@@ -3,7 +3,7 @@
 import pytest
 
 import procure
-from tests.support.builders import AS_OF
+from tests.support.builders import AS_OF, found
 from tests.support.tendering import locked_tender
 
 HEADINGS = "Task ID,Model,Response,Prompt tokens,Completion tokens,Correct,Temperature"
@@ -75,6 +75,9 @@ def test_a_call_that_failed_is_an_error_and_the_receipt_names_unread_columns(tmp
         ("id,model,input,output,prediction", "{id},m,{input},{target},0", '"output" and "prediction" could each be'),
         ("id,input,output", "{id},{input},{target}", "--column output=HEADING"),
         ("id,model,system,response", "{id},m,You are helpful,7", '"model" and "system" could each be'),
+        ("id,prompt,completion", "{id},{input},{target}", "--column output=HEADING"),
+        ("id,input,output,generated,input_tokens", "{id},{input},{target},0,20", '"output" and "generated" could'),
+        ("id,response,input_tokens,cache_read_input_tokens", "{id},7,20,900", "bears on the cost"),
         ("task_id,model,answer,score", "{id},m,{target},1", "has a row for each answer"),
     ],
 )
@@ -105,7 +108,20 @@ def test_a_model_that_is_named_once_holds_for_every_row(tmp_path, suite):
     assert (checked.claim.model.name, checked.marks.successes) == ("model-a", 30)
 
 
-def test_results_with_a_price_under_output_are_still_results(tmp_path, suite):
-    lines = "ID,Model,Benchmark,Score,Input,Output", "1,a,sums,71%,3,15", "2,a,quiz,64%,3,15"
-    report = check(tmp_path, suite, *lines, columns={"score": "Score"})
-    assert [checked.claim.result.score for checked in report.claims] == [71, 64]
+@pytest.mark.parametrize("columns", [{}, {"score": "Score"}])
+def test_results_with_a_price_under_output_are_still_results(tmp_path, suite, columns):
+    lines = "ID,Model,Benchmark,Score,Input,Output", "1,a,sums,0.71,3,15", "2,a,quiz,0.64,3,15"
+    report = check(tmp_path, suite, *lines, columns=columns)
+    assert [checked.claim.result.score for checked in report.claims] == [0.71, 0.64]
+
+
+@pytest.mark.parametrize("mark", ["1.00", "0.5", "correct", "N/A"])
+def test_a_mark_for_each_answer_and_a_fence_round_the_table_change_nothing(tmp_path, suite, mark):
+    lines = (row.replace("TRUE", mark) for row in rows(suite))
+    (checked,) = check(tmp_path, suite, "```csv", HEADINGS.replace("Correct", "Score"), *lines, "```").claims
+    assert (len(checked.claim.samples), checked.marks.successes) == (40, 30)
+
+
+def test_outputs_that_are_the_answer_key_are_pointed_out(tmp_path, suite):
+    (checked,) = check(tmp_path, suite, "id,response", *(f"{task.id},{task.target}" for task in suite.tasks)).claims
+    assert ("source_note", "samples.output") in found(checked, "warning")

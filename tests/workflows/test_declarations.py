@@ -1,9 +1,10 @@
 import json
+import re
 
 import pytest
 
 import procure
-from tests.support.builders import AS_OF, REMOVE, check_one, claim_for, found, submission, write_json
+from tests.support.builders import AS_OF, REMOVE, check_one, claim_for, found, locked_suite, submission, write_json
 
 GAPS = {"generation.temperature": REMOVE, "harness.version": "unknown", "prompt.system": REMOVE}
 
@@ -87,3 +88,17 @@ def test_one_vendors_declaration_does_not_fill_anothers_gaps(suite):
 def test_a_bad_declaration_is_refused(suite, declaration, message):
     with pytest.raises(procure.InputError, match=message):
         check_one(claim_for(suite), suite, declare=declaration)
+
+
+def test_copying_what_the_form_says_is_required_settles_it(tmp_path):
+    system = "Rules:\n  - Add.  Then stop.\u2028" + "Be brief. " * 20
+    suite = locked_suite(tmp_path / "sums", {"prompt.system": system, "generation.stop": ["Q:", "\n\n"]})
+    gaps = dict.fromkeys(("prompt.system", "protocol.tools", "prompt.few_shot", "benchmark.revision"), REMOVE)
+    claim, form = claim_for(suite, gaps), tmp_path / "form.yaml"
+    for sample in claim["samples"]:
+        del sample["usage"]
+    options = {"suite": suite, "policy": "strict", "as_of": AS_OF}
+    procure.write_request(procure.check(submission(claim), **options), form)
+    filled, copied = re.subn(r"requires: (.*)\n(.*:)", r"\n\2 \1", form.read_text(encoding="utf-8"))
+    form.write_text(filled, encoding="utf-8")
+    assert (copied, procure.check(submission(claim), declare=form, **options).ok) == (5, True)

@@ -62,7 +62,7 @@ def test_a_bid_that_cannot_be_read_can_still_get_a_receipt(tmp_path, suite, suit
     assert (late.label, late.verdict, "is a PDF" in late.outcome) == ("B", "non_comparable", True)
     assert (len(late.findings), str(tmp_path) in str(late.findings)) == (1, False)
     tender.submit(write_json(tmp_path / "b.json", bid(suite, "B", 40)), supersedes=receipt.id)
-    assert (tender.compare().winner.vendor, tender.log().intact) == ("B", True)
+    assert [candidate.label for candidate in tender.compare().candidates] == ["B", "A"]
 
 
 def test_a_request_shows_what_the_suite_locks(tmp_path, suite):
@@ -79,6 +79,8 @@ def test_a_slip_in_a_clarification_is_corrected_in_plain_view(tmp_path, suite, s
     procure.write_request(tender.check(), form)
     slip = tender.clarify(fill_request(form, {"generation.max_tokens": "40"}))
     assert not tender.check().ok
+    again = tender.clarify(fill_request(form, {"generation.max_tokens": "40.0"}))
+    tender.withdraw(again.id, reason="It says the same.")
     with pytest.raises(procure.InputError, match=f"withdraw` on {slip.id}"):
         tender.clarify(fill_request(form, {"generation.max_tokens": "400"}))
     tender.withdraw(slip.id, reason="A zero was left out.")

@@ -23,6 +23,7 @@ SUITE_RULES: tuple[Rule, ...] = (
     lock.measures_the_pass_rate,
     task_set.matches_the_suite,
     headline.agrees_with_the_buyer,
+    headline.outputs_are_not_the_answer_key,
     judging.graded_by_the_buyer,
 )
 SAMPLE_RULES: tuple[Rule, ...] = (

@@ -13,6 +13,7 @@ from procure.contract.finding import Concern
 from procure.contract.sample import Sample
 from procure.contract.wording import count, percent, some
 
+_FEWEST_TO_WONDER = 20
 _NO_SCORE = Concern(
     "missing_field",
     "result.score",
@@ -34,6 +35,17 @@ def has_a_score(case: Case) -> Iterator[Concern]:
     elif score is not None and not math.isfinite(score):
         message = f"The score is {'NaN' if math.isnan(score) else 'infinite'}, which is not a result."
         yield Concern("missing_field", "result.score", message, "Ask the vendor for a finite score.", "blocking")
+
+
+def outputs_are_not_the_answer_key(case: Case) -> Iterator[Concern]:
+    """Only of a table, whose headings are guessed. A perfect model can do the same, so it never blocks."""
+    if case.suite and case.filed.source.format == "table" and len(case.samples) >= _FEWEST_TO_WONDER:
+        tasks = case.suite.tasks_by_id
+        if all(s.task_id in tasks and (s.output or "").strip() == tasks[s.task_id].target for s in case.samples):
+            message = "Every output is its task's right answer, to the letter."
+            yield Concern(
+                "source_note", "samples.output", message, "Ask whether that column holds the model's outputs."
+            )
 
 
 def score_is_possible(case: Case) -> Iterator[Concern]:

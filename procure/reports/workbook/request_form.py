@@ -4,6 +4,7 @@ from procure.contract.checked import CheckReport
 from procure.contract.cover import Cover
 from procure.contract.declaration import FORMAT
 from procure.contract.form import CLAIM_HEADING, FIELD_HEADINGS, NOTHING, REQUEST_SHEET
+from procure.reports.locked_values import typed_settings
 from procure.reports.request_form import requests_in
 from procure.reports.workbook.response_form import USUAL_VALUES, open_for_input
 from procure.reports.workbook.sheet import Column, Sheet, new_book, saved
@@ -34,13 +35,13 @@ def request_workbook(report: CheckReport) -> bytes:
         for message in request.needs_a_new_file:
             sheet.paragraph("Needs a new result file", f"{request.about} {message}", len(_COLUMNS))
     sheet.skip()
+    asked = [(request, typed_settings(request.suite) if request.suite else {}) for request in requests]
+    fields = [(request, path, locked.get(path, [])) for request, locked in asked for path in request.fields]
     rows = [
-        (path, None, " or ".join(request.locked.get(path, ())), meaning, request.about, request.claim_id)
-        for request in requests
-        for path, meaning in request.fields.items()
+        (path, None, " or ".join(allowed), request.fields[path], request.about, request.claim_id)
+        for request, path, allowed in fields
     ]
     numbers = sheet.table(_COLUMNS, [*rows, ("format", FORMAT, None, "Leave it as it is.", None, None)])
-    menus = (request.locked.get(path) or USUAL_VALUES.get(path, ()) for request in requests for path in request.fields)
-    for number, choices in zip(numbers, menus, strict=False):
-        open_for_input(sheet, f"B{number}", [f"B{number}"], choices)
+    for number, (_, path, allowed) in zip(numbers, fields, strict=False):
+        open_for_input(sheet, f"B{number}", [f"B{number}"], allowed or USUAL_VALUES.get(path, ()))
     return saved(book)
