@@ -20,6 +20,7 @@ class Fuzzer:
             "tasks": [(targets.use_tasks, {name: data}) for name, data in samples.task_files().items()],
             "benchmarks": [(targets.use_benchmark, samples.benchmark_files())],
             "rules": [(targets.use_rules, samples.rule_files())],
+            "requests": [(targets.use_request, samples.request_files(suite, scratch))],
             "evidence": [(targets.use_evidence, {"evidence.zip": evidence})],
         }
 

@@ -12,8 +12,8 @@ from procure.contract.cover import Cover
 from procure.files.yaml_text import dump_yaml
 from procure.reports.workbook.response_form import render_response_form
 from tests.formats import logs
-from tests.support.builders import SPEC, changed, claim_for, submission, sum_tasks
-from tests.support.tendering import fill_form
+from tests.support.builders import AS_OF, SPEC, changed, claim_for, submission, sum_tasks
+from tests.support.tendering import fill_form, fill_request
 
 TASKS = sum_tasks(2)
 TABLES = {
@@ -114,6 +114,17 @@ def rule_files():
     fields |= {"prices.input": 3.5, "scorer.judge.model": "j", "protocol.limits": {"time": 5}, "result.unit": "percent"}
     declaration = {"format": "procure.declaration/1", "vendor": "Vendor A", "fields": fields, "claims": []}
     return encoded({"policy.yaml": policy, "declaration.yaml": declaration})
+
+
+def bid_with_gaps(suite):
+    return submission(claim_for(suite, {"generation": None, "run_date": None, "prices.input": None}, right=1))
+
+
+def request_files(suite, scratch):
+    form = scratch / "request.xlsx"
+    procure.write_request(procure.check(bid_with_gaps(suite), suite=suite, as_of=AS_OF), form)
+    fill_request(form, {"generation.temperature": 0, "run_date": datetime.date(2026, 12, 1)})
+    return {form.name: form.read_bytes()}
 
 
 def files_in(folder):

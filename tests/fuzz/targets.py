@@ -15,6 +15,7 @@ from procure.formats.reading import read_results
 from procure.workflows.compare import gather_evidence
 from procure.workflows.rederive import rederive
 from tests.formats.logs import contents
+from tests.fuzz.samples import bid_with_gaps
 from tests.support.builders import AS_OF, claim_for, submission
 
 OUTPUTS = ("A: 7", "Oslo", "The answer is **B**.", "a cat", "#7", '{"total": 5.5, "day": "5 March 2026"}', "")
@@ -112,10 +113,14 @@ def use_benchmark(folder, _):
 
 
 def use_rules(folder, suite):
-    bid = submission(claim_for(suite, {"generation": None, "run_date": None, "prices.input": None}, right=1))
-    declare = folder / "declaration.yaml"
+    bid, declare = bid_with_gaps(suite), folder / "declaration.yaml"
     as_stored(procure.check(bid, policy=folder / "policy.yaml", suite=suite, declare=declare, as_of=AS_OF).to_json())
     assert_derives_again(evidence_of(bid, suite, declare))
+    return True
+
+
+def use_request(folder, suite):
+    assert_derives_again(evidence_of(bid_with_gaps(suite), suite, folder / "request.xlsx"))
     return True
 
 

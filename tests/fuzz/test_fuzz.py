@@ -12,7 +12,16 @@ from tests.fuzz import SCALE
 from tests.fuzz.cases import Fuzzer, written
 from tests.fuzz.outputs import output_from, scorers
 
-CASES = {"results": 114, "suites": 120, "locks": 100, "tasks": 160, "benchmarks": 100, "rules": 100, "evidence": 60}
+CASES = {
+    "results": 114,
+    "suites": 120,
+    "locks": 100,
+    "tasks": 160,
+    "benchmarks": 100,
+    "rules": 100,
+    "requests": 40,
+    "evidence": 60,
+}
 
 
 @pytest.fixture(scope="module")
