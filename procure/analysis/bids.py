@@ -5,12 +5,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from functools import cache
+from itertools import combinations, starmap
 from typing import get_args
 
 from procure.analysis.frame import Frame
 from procure.analysis.grouping import by_offer, vendor_of
 from procure.analysis.measured import Measured, headline_share, measure
-from procure.checks.names import name_key, organisation_key
+from procure.checks.names import organisation_key, same_version
 from procure.checks.tally import tasks_owed
 from procure.contract.award import CostEvidence
 from procure.contract.checked import CheckedClaim, EvidenceLevel
@@ -140,8 +141,7 @@ def _settled(results: list[Measured], suites: Sequence[Suite]) -> Bid:
 def _mixed_versions(bid: Bid) -> Iterator[Finding]:
     """Only a warning, since two parties often spell one version differently."""
     stated = {name: version for name, r in bid.results.items() if (version := r.checked.claim.model.version)}
-    longest = max(map(name_key, stated.values()), key=len, default="")
-    if not all(longest.endswith(name_key(version)) for version in stated.values()):
+    if not all(starmap(same_version, combinations(stated.values(), 2))):
         listed = some(f"{quote(version)} on {name}" for name, version in stated.items())
         yield Finding(
             code="variant_divergence",

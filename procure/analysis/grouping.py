@@ -3,8 +3,9 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
-from procure.checks.names import model_key, organisation_key
+from procure.checks.names import model_key, organisation_key, same_version
 from procure.contract.checked import CheckedClaim
 from procure.contract.claim import Model
 from procure.contract.wording import file_name
@@ -20,9 +21,17 @@ def by_offer(claims: list[CheckedClaim]) -> Iterator[list[CheckedClaim]]:
     for checked in claims:
         groups[organisation_key(vendor_of(checked)), model_key(checked.claim.model.name or "")[0]].append(checked)
     for group in groups.values():
-        for same_snapshot in _split(group, lambda model: model_key(model.name or "")[1]):
+        named = {snapshot for checked in group if (snapshot := model_key(checked.claim.model.name or "")[1])}
+        for same_snapshot in _split(group, partial(_snapshot, named=named)):
             for alike in _split(same_snapshot, _precision):
                 yield from _by_version_run(alike)
+
+
+def _snapshot(model: Model, named: set[str]) -> str | None:
+    """The one in its name or, of those that other claims name, the one that its version spells."""
+    if snapshot := model_key(model.name or "")[1]:
+        return snapshot
+    return max((snapshot for snapshot in named if same_version(model.version or "", snapshot)), default=None)
 
 
 def _precision(model: Model) -> str | None:
@@ -37,11 +46,15 @@ def _split(claims: list[CheckedClaim], trait: Callable[[Model], str | None]) -> 
     by_trait: dict[str | None, list[CheckedClaim]] = defaultdict(list)
     for checked in claims:
         by_trait[trait(checked.claim.model)].append(checked)
-    measured = [value for value, group in by_trait.items() if any(map(_is_measured, group))]
-    if len(by_trait.keys() - {None}) < 2 or None in measured:
+    run_on = {
+        _suite_name(run): value
+        for value in sorted(filter(None, by_trait))
+        for run in filter(_is_measured, by_trait[value])
+    }
+    if len(by_trait.keys() - {None}) < 2 or any(map(_is_measured, by_trait.get(None, ()))):
         return [claims]
-    if measured:
-        by_trait[min(filter(None, measured))] += by_trait.pop(None, [])
+    for checked in by_trait.pop(None, []):  # it joins a run only where that displaces it, and so never adds to a score
+        by_trait[run_on.get(_suite_name(checked))].append(checked)
     return by_trait.values()
 
 

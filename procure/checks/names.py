@@ -73,6 +73,18 @@ def same_model(first: str, second: str) -> bool:
     return one == other or one.endswith(f"/{other}") or other.endswith(f"/{one}")
 
 
+def same_version(first: str, second: str) -> bool:
+    """`v1.4` and `model-a-1.4` are `1.4`, and `20261027` is `2026-10-27`; `2.1` is not `1`."""
+    short, long = sorted(map(_plain_version, (first, second)), key=len)
+    name = long.removesuffix(f"-{short}")
+    return short == long or (name != long and any(map(str.isalpha, name)))
+
+
+def _plain_version(version: str) -> str:
+    text = re.sub(r"[^\w.]+|_", "-", version[:500].strip().casefold())
+    return re.sub(r"\bv(?=\d)", "", re.sub(r"\b(20\d\d)[-.](\d\d)[-.](\d\d)\b", r"\1\2\3", text))
+
+
 @lru_cache(maxsize=4096)
 def model_key(name: str) -> tuple[str, str | None]:
     """Groups claims on one model, whoever hosts it."""

@@ -135,8 +135,6 @@ class CheckReport:
     notes: tuple[str, ...]
     policy: Policy
     as_of: date
-    cost_counts: bool = False
-    """In a tender, where a request form therefore asks for prices too."""
 
     @property
     def ok(self) -> bool:

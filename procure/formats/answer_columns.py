@@ -1,7 +1,7 @@
 """Whether a table has a row for each answer, and which column then holds what."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from procure.contract.errors import InputError
@@ -23,7 +23,7 @@ _HEADINGS = {
     "served_model": "served model",
     "latency_ms": "latency ms, latency in ms",
     "usage.input_tokens": "input tokens, prompt tokens, tokens in, in tokens",
-    "usage.cached_input_tokens": "cached input tokens, cached tokens",
+    "usage.cached_input_tokens": "cached input tokens, cached tokens, prompt cache hit tokens",
     "usage.cache_write_tokens": "cache write tokens",
     "usage.output_tokens": "output tokens, completion tokens, tokens out, out tokens",
     "usage.reasoning_tokens": "reasoning tokens",
@@ -31,6 +31,8 @@ _HEADINGS = {
 _BY_HEADING = {heading: path for path, headings in _HEADINGS.items() for heading in headings.split(", ")}
 _BY_NAME = {words(path.rpartition(".")[2]): path for path in _HEADINGS}
 _MARK = re.compile(r"[01](?:[.,]\d+)?|\D*")  # of one answer, where a result is mostly a percentage
+_SHARE = re.compile(r"0[.,]0*[1-9]\d*")
+_PRICE = re.compile(r"[$€£]? ?[\d.,]+ ?[$€£]?")
 _IN_FILES_OF_TASKS = ("output", "completion")
 _ROWS_ABOVE_THE_HEADINGS = 20
 
@@ -47,6 +49,16 @@ def split_columns(columns: Mapping[str, str]) -> AnswerColumns:
     own = {_BY_NAME[words(name)]: heading for name, heading in columns.items() if words(name) in _BY_NAME}
     others = {name: heading for name, heading in columns.items() if words(name) not in _BY_NAME}
     return AnswerColumns(own, chosen_fields(others))
+
+
+def narrowed(chosen: AnswerColumns, tables: Sequence[Table]) -> AnswerColumns:
+    """Less the columns of answers that this file lacks, since each vendor heads its own table its own way."""
+    if not chosen.of_an_answer:
+        return chosen
+    held = {words(cell) for table in tables for row in table.rows[:_ROWS_ABOVE_THE_HEADINGS] for cell in row.cells}
+    return chosen._replace(
+        of_an_answer={path: name for path, name in chosen.of_an_answer.items() if words(name) in held}
+    )
 
 
 def header_of_answers(table: Table, chosen: AnswerColumns) -> Row | None:
@@ -75,22 +87,8 @@ def columns_of(table: Table, header: Row, chosen: AnswerColumns, file: str) -> A
             cause, advice = f"{some(map(quote, headings))} could each be the {name}", f"Say --column {name}=HEADING."
             raise InputError(cause, file=file, place=place, advice=advice)
         columns[path] = headings[0]
-    _refuse_unread_cache_counts(table, header, set(columns.values()), file)
     own = {path: heading for path, heading in columns.items() if path in _HEADINGS}
     return AnswerColumns(own, {path: heading for path, heading in columns.items() if path not in own})
-
-
-def _refuse_unread_cache_counts(table: Table, header: Row, read: set[str], file: str) -> None:
-    """Some APIs count cached tokens apart from the input, so passing over them would understate the cost."""
-    for heading in (cell.strip() for cell in header.cells):
-        counts = heading not in read and "cache" in words(heading) and "token" in words(heading)
-        if counts and set(_cells(table, header, heading)) - {"", "0"}:
-            advice = (
-                "Make sure that the input tokens include these, then say --column cached_input_tokens=HEADING"
-                " or --column cache_write_tokens=HEADING."
-            )
-            cause = f"the column {quote(heading)} bears on the cost"
-            raise InputError(cause, file=file, place=table.place(header), advice=advice)
 
 
 def _candidates(header: Row, chosen: AnswerColumns) -> dict[str, list[str]]:
@@ -107,7 +105,7 @@ def _is_something_else(table: Table, header: Row, found: dict[str, list[str]], c
     """Results with a price under `Output`, or the buyer's tasks with the right answers under it."""
     if SCORE in chosen.of_the_claim:
         return True
-    if SCORE in found and any(not _MARK.fullmatch(cell) for cell in _cells(table, header, found[SCORE][0])):
+    if SCORE in found and _are_results(table, header, _cells(table, header, found[SCORE][0])):
         return True
     if MODEL in found:
         naming = [_cells(table, header, found[path][0]) for path in (MODEL, BENCHMARK) if path in found]
@@ -118,6 +116,14 @@ def _is_something_else(table: Table, header: Row, found: dict[str, list[str]], c
         words(heading) not in _IN_FILES_OF_TASKS for heading in found["output"]
     )
     return asks and not from_a_model
+
+
+def _are_results(table: Table, header: Row, scores: list[str]) -> bool:
+    """A share may be one answer's partial mark, but not beside a price under `Input`."""
+    if not all(map(_MARK.fullmatch, scores)):
+        return True
+    inputs = [cell for name in header.cells if words(name) == "input" for cell in _cells(table, header, name.strip())]
+    return any(map(_SHARE.fullmatch, scores)) and any(inputs) and all(map(_PRICE.fullmatch, filter(None, inputs)))
 
 
 def _is_not_a_setting(table: Table, header: Row, path: str, heading: str) -> bool:

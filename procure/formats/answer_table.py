@@ -13,6 +13,7 @@ from procure.contract.values import is_placeholder, stated
 from procure.contract.wording import quote, some
 from procure.files.tables import Row, Table
 from procure.formats.answer_columns import AnswerColumns, columns_of
+from procure.formats.answer_tokens import uncounted_tokens
 from procure.formats.base import Fields, Found, ResultFile
 from procure.formats.credentials import claim_without_secrets, without_secrets
 from procure.formats.table_headings import BENCHMARK, MODEL, VENDOR, VERSION, is_a_summary
@@ -30,13 +31,17 @@ def read_answers(table: Table, header: Row, chosen: AnswerColumns, file: ResultF
     if not rows:
         raise file.error("has headings, but no answers below them", "Ask for the whole file.", table.place(header))
     read = ("", *columns.values(), *settings.values())
-    if unread := some((quote(cell) for cell in map(str.strip, header.cells) if cell not in read), 8):
-        file.batch.notes.append(f"{file.source.path}: columns not read: {unread}. --column FIELD=HEADING names one.")
+    if unread := [cell for cell in map(str.strip, header.cells) if cell not in read]:
+        names = some(map(quote, unread), 8)
+        file.batch.notes.append(f"{file.source.path}: columns not read: {names}. --column FIELD=HEADING names one.")
     for run in _runs(table, rows, settings, file):
         samples = [_sample(cells, columns, file, table.place(row)) for row, cells in run]
+        if doubt := uncounted_tokens(unread, [cells for _, cells in run], samples):
+            samples = [replace(sample, usage=None) for sample in samples]
         fields = _shared_fields(table, run, settings, file)
         vendor = stated(without_secrets(fields.pop(VENDOR, None)))
-        found = file.filed(f"answers from {table.place(run[0][0])}", fields, samples=samples, vendor=vendor)
+        place = f"answers from {table.place(run[0][0])}"
+        found = file.filed(place, fields, samples=samples, concerns=[doubt] if doubt else [], vendor=vendor)
         yield replace(found, claim=claim_without_secrets(found.claim)) if isinstance(found, FiledClaim) else found
 
 

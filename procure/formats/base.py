@@ -37,6 +37,8 @@ class Batch:
     notes: list[str]
     used: set[str]
     """The identities of the files that have been read, as results or as their companions."""
+    headings_met: dict[str, bool]
+    """Whether any table so far has each column of answers that `columns` names."""
     _indexes: dict[int, dict[str, list[InputFile]]] = field(default_factory=dict)
 
     def named(self, name: str, among: Sequence[InputFile]) -> list[InputFile]:

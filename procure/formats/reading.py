@@ -53,6 +53,7 @@ class _Collector:
         self._disk = Disk()
         self._used = self._reading.used
         self._by_digest: dict[str, list[FiledClaim]] = {}
+        self._headings_met: dict[str, bool] = {}
         self._copies: list[str] = []
         self._unrelated: dict[str, str] = {}
         self._done = self._total = self._met = 0
@@ -66,6 +67,8 @@ class _Collector:
                 self._read_file(entry, named, by_name=True)
             else:
                 self._read_all(*entry, by_name=True)
+        if absent := some(quote(heading) for heading, met in self._headings_met.items() if not met):
+            raise InputError(f"no table has the column {absent}", advice="Check its spelling after --column.")
         self._reading.claims = [filed for claims in self._by_digest.values() for filed in claims]
         unrelated = [path for identity, path in self._unrelated.items() if identity not in self._used]
         for paths, kind in (
@@ -96,7 +99,7 @@ class _Collector:
         return path, [file for file in found if isinstance(file, InputFile)]
 
     def _batch(self, files: Sequence[InputFile]) -> Batch:
-        return Batch(files, self._columns, self._reading.errors, self._reading.notes, self._used)
+        return Batch(files, self._columns, self._reading.errors, self._reading.notes, self._used, self._headings_met)
 
     def _read_all(self, holder: str, files: list[InputFile], *, by_name: bool) -> None:
         batch, met = self._batch(files), self._met

@@ -10,7 +10,7 @@ from procure.contract.filed import FiledClaim
 from procure.contract.values import stated
 from procure.contract.wording import quote, shorten, some
 from procure.files.tables import FORMULA_ERROR, Row, Table, read_tables
-from procure.formats.answer_columns import AnswerColumns, header_of_answers, split_columns
+from procure.formats.answer_columns import AnswerColumns, header_of_answers, narrowed, split_columns
 from procure.formats.answer_table import read_answers
 from procure.formats.base import Fields, Found, NotResultsError, ResultFile
 from procure.formats.credentials import without_secrets
@@ -38,9 +38,10 @@ _COUNTS = (N, "benchmark.size", "generation.max_tokens")
 
 
 def read_table(_: None, file: ResultFile) -> Iterator[Found]:
-    named = split_columns(file.batch.columns)
-    chosen = named.of_the_claim
+    asked = split_columns(file.batch.columns)
     wholes = read_tables(file.data, file.source.path)
+    named, chosen, met = narrowed(asked, wholes), asked.of_the_claim, file.batch.headings_met
+    met |= {name: met.get(name) or path in named.of_an_answer for path, name in asked.of_an_answer.items()}
     if answers := [(table, header) for table in wholes if (header := header_of_answers(table, named))]:
         yield from _of_answers(answers, wholes, named, file)
         return

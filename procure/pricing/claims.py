@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from decimal import Decimal
 
 from procure.contract.filed import FiledClaim
-from procure.contract.prices import Prices
+from procure.contract.prices import Prices, Rates
 from procure.contract.sample import Sample
 from procure.contract.wording import count
-from procure.pricing.rates import cost_of, why_unpriced
+from procure.pricing.rates import cost_of, tokens_by_rate, why_unpriced
 
 
 def paid_for(samples: Sequence[Sample], filed: FiledClaim) -> list[Sample]:
@@ -38,6 +38,16 @@ def why_no_cost(samples: Sequence[Sample], filed: FiledClaim, attempts: int) -> 
     if attempts > 1 and _attempts_left_out(samples):
         return "earlier attempts are missing from the samples, and every attempt is paid for"
     return None
+
+
+def prices_lacking(filed: FiledClaim) -> list[str]:
+    """The parts of `prices` that would have to be stated to price the claim's token counts."""
+    prices, samples = filed.claim.prices or Prices(), filed.claim.samples or ()
+    if prices.hourly or why_no_cost(samples, filed, 1) is None:
+        return []
+    needed = {name for sample in samples if sample.usage for name in tokens_by_rate(sample.usage) or ()}
+    names = ("currency", *(name for name in Rates.model_fields if name in needed)) if needed else ()
+    return [name for name in names if getattr(prices, name) is None]
 
 
 def _rates_to_apply(filed: FiledClaim) -> Prices | None:

@@ -17,7 +17,7 @@ def exact_amounts() -> Iterator[None]:
 
 def cost_of(usage: Usage | None, prices: Prices | None) -> Decimal | None:
     """None, never zero, where a count or a rate that is needed is unknown. Tiers are cliffs: never price a sum."""
-    if usage is None or prices is None or not (tokens := _tokens_by_rate(usage)):
+    if usage is None or prices is None or not (tokens := tokens_by_rate(usage)):
         return None
     rates = rates_at(usage.input_tokens or 0, prices)
     total = Decimal(0)
@@ -32,7 +32,7 @@ def why_unpriced(usage: Usage | None, prices: Prices) -> str:
     """The reason that `cost_of` gave None."""
     if usage is None:
         return "no token counts came with the answer"
-    if not (tokens := _tokens_by_rate(usage)):
+    if not (tokens := tokens_by_rate(usage)):
         return "the token counts are incomplete or do not add up"
     rates = rates_at(usage.input_tokens or 0, prices)
     missing = " or ".join(name for name in tokens if getattr(rates, name) is None)
@@ -57,7 +57,7 @@ def most_it_can_cost(input_tokens: int, output_tokens: int, prices: Prices) -> D
     return max(costs) / 1_000_000
 
 
-def _tokens_by_rate(usage: Usage) -> dict[str, int] | None:
+def tokens_by_rate(usage: Usage) -> dict[str, int] | None:
     """Each token under exactly one rate. Reasoning is already part of the output."""
     if usage.input_tokens is None or usage.output_tokens is None:
         return None

@@ -12,6 +12,7 @@ from procure.contract.fields import describe, value_at
 from procure.contract.finding import Finding
 from procure.contract.suite import Suite
 from procure.contract.wording import place_in_file
+from procure.pricing.claims import prices_lacking
 from procure.reports import check_view as view
 from procure.reports.text import one_line, printable
 
@@ -45,7 +46,7 @@ def requests_in(report: CheckReport) -> list[Request]:
             claim_id=checked.filed.id,
             owner=checked.vendor or checked.filed.source.path,
             about=one_line(f"{view.title(checked)} ({place_in_file(checked.filed.source.path, checked.filed.place)})."),
-            fields=_fields(checked, report.cost_counts),
+            fields=_fields(checked),
             suite=checked.suite,
             needs_a_new_file=[finding.message for finding in checked.findings if _needs_a_new_file(finding)],
         )
@@ -67,7 +68,7 @@ def request_yaml(report: CheckReport) -> str:
             lines += _comment(meaning, 6)
             if path in locked:  # on one line and as it is, so that it can be copied
                 allowed = (printable(json.dumps(value, ensure_ascii=False)) for value in locked[path])
-                lines.append(f"      # The suite requires: {' or '.join(allowed)}")
+                lines.append(f"      # The suite requires{' one of' * (len(locked[path]) > 1)}: {' or '.join(allowed)}")
             lines.append(f"      {path}:")
     return "\n".join(lines) + "\n"
 
@@ -84,14 +85,13 @@ def request_json(report: CheckReport) -> str:
     return json.dumps({"format": FORMAT, "claims": claims}, indent=2) + "\n"
 
 
-def _fields(checked: CheckedClaim, cost_counts: bool) -> dict[str, str]:
+def _fields(checked: CheckedClaim) -> dict[str, str]:
     claim = checked.claim
     paths = [str(finding.field) for finding in checked.findings if can_be_declared(finding)]
     rates = [path for path in _RATES if value_at(claim, path) is None]
     fields = {part: describe(part) for path in paths for part in (rates if path == "prices" else [path])}
-    if cost_counts and not value_at(claim, "prices.hourly") and any(sample.usage for sample in claim.samples or ()):
-        fields |= {path: f"{describe(path)} Without it, the bid cannot win on cost." for path in rates}
-    return fields
+    for_cost = (f"prices.{name}" for name in prices_lacking(checked.filed))
+    return fields | {path: f"{describe(path)} Without it, the bid cannot win on cost." for path in for_cost}
 
 
 def _needs_a_new_file(finding: Finding) -> bool:

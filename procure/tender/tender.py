@@ -124,7 +124,7 @@ class Tender:
                 f"there is no bid from {quote(vendor)}",
                 advice=suggest(vendor or "", {c.vendor or "" for c in standing}),
             )
-        return CheckReport(tuple(shown), (), (), evidence.policy, evidence.as_of, cost_counts=True)
+        return CheckReport(tuple(shown), (), (), evidence.policy, evidence.as_of)
 
     def audit(
         self,

@@ -76,8 +76,12 @@ def load_declarations(declare: Declarations, claims: Sequence[FiledClaim], notes
                 )
                 raise InputError(f"is about other claims than these ({some(strays)})", file=file, advice=advice)
             notes.append(f"{file}: not used for {count(len(strays), 'claim')} not among these: {some(strays)}.")
-        if declaration.fields and not any(is_about(declaration.vendor, filed) for filed in claims):
-            notes.append(f"{file}: not used, since no claim is from {shorten(declaration.vendor or '', 200)}.")
+        if (
+            declaration.vendor
+            and declaration.fields
+            and not any(is_about(declaration.vendor, filed) for filed in claims)
+        ):
+            notes.append(f"{file}: not used, since no claim is from {shorten(declaration.vendor, 200)}.")
         declarations.append(declaration)
     return declarations
 

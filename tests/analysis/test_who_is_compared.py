@@ -191,3 +191,29 @@ def test_versions_are_not_mixed_across_suites_unnoticed(suite, tmp_path):
         [suite, second], bid(suite, "A", 30), bid(second, "A", 8, changes={"model.version": "3"})
     ).candidates
     assert [(f.code, f.field) for f in mixed.findings] == [("variant_divergence", "model.version")]
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "warned"),
+    [
+        ("1", "2.1", True),
+        ("1.0", "11.0", True),
+        ("1.10", "11.0", True),
+        ("model-a-2.1", "1", True),
+        ("V1.4", "1.4", False),
+        ("model-a-2026-10-27", "20261027", False),
+    ],
+)
+def test_only_another_spelling_of_a_version_goes_without_a_warning(suite, tmp_path, one, other, warned):
+    second = locked_suite(tmp_path, {"name": "more"}, sum_tasks(10))
+    bids = (bid(on, "A", 8, changes={"model.version": version}) for on, version in ((suite, one), (second, other)))
+    (only,) = decide([suite, second], *bids).candidates
+    assert [finding.code for finding in only.findings] == ["variant_divergence"] * warned
+
+
+@pytest.mark.parametrize(("version", "scores"), [("2026-10-27", [0.85]), ("2026-01-01", [0.65]), ("7", [])])
+def test_an_undated_claim_adds_only_to_the_snapshot_that_its_version_names(suite, tmp_path, version, scores):
+    second = locked_suite(tmp_path, {"name": "more"}, sum_tasks(10))
+    runs = (own_run(suite, day, right, f"model-a-{day}") for day, right in (("2026-01-01", 20), ("2026-10-27", 36)))
+    decision = decide([suite, second], *runs, bid(second, "A", 8, changes={"model.version": version}))
+    assert [c.overall.score for c in decision.candidates if c.verdict == "comparable"] == pytest.approx(scores)

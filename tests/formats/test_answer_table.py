@@ -77,7 +77,6 @@ def test_a_call_that_failed_is_an_error_and_the_receipt_names_unread_columns(tmp
         ("id,model,system,response", "{id},m,You are helpful,7", '"model" and "system" could each be'),
         ("id,prompt,completion", "{id},{input},{target}", "--column output=HEADING"),
         ("id,input,output,generated,input_tokens", "{id},{input},{target},0,20", '"output" and "generated" could'),
-        ("id,response,input_tokens,cache_read_input_tokens", "{id},7,20,900", "bears on the cost"),
         ("task_id,model,answer,score", "{id},m,{target},1", "has a row for each answer"),
     ],
 )
@@ -125,3 +124,40 @@ def test_a_mark_for_each_answer_and_a_fence_round_the_table_change_nothing(tmp_p
 def test_outputs_that_are_the_answer_key_are_pointed_out(tmp_path, suite):
     (checked,) = check(tmp_path, suite, "id,response", *(f"{task.id},{task.target}" for task in suite.tasks)).claims
     assert ("source_note", "samples.output") in found(checked, "warning")
+
+
+@pytest.mark.parametrize(
+    ("headings", "cells", "is_known"),
+    [
+        ("cache_read_input_tokens", "900", False),
+        ("cache_read,cache_write", "5,0", False),
+        ("thinking_tokens", '"2,000"', False),
+        ("thoughtsTokenCount", "3", False),
+        ("total_tokens", "30", False),
+        ("total_tokens", "29.0", True),
+        ("cache_read_input_tokens,cache_creation_input_tokens", "0.0,N/A", True),
+        ("prompt_cache_hit_tokens,prompt_cache_miss_tokens", "15,5", True),
+        ("reasoning,tokens_per_second,time to first token", "First I add.,80,120", True),
+    ],
+)
+def test_tokens_that_may_be_billed_apart_leave_the_cost_unknown(tmp_path, suite, headings, cells, is_known):
+    lines = (f"{row},{cells}" for row in rows(suite))
+    (checked,) = check(tmp_path, suite, f"{HEADINGS},{headings}", *lines, declare=DECLARED).claims
+    assert (checked.verdict, checked.marks.successes) == ("comparable", 30)
+    assert all(sample.usage for sample in checked.claim.samples) == is_known
+    assert (("source_note", "samples.usage") in found(checked, "warning")) != is_known
+
+
+def test_a_column_named_for_one_vendor_s_table_need_not_be_in_another_s(tmp_path, suite):
+    files = tmp_path / "a.csv", tmp_path / "b.csv"
+    files[0].write_text("\n".join([HEADINGS.replace("Response", "Said"), *rows(suite)]), encoding="utf-8")
+    files[1].write_text("\n".join([HEADINGS, *rows(suite, "model-b", 11)]), encoding="utf-8")
+    report = procure.check(files, suite=suite, as_of=AS_OF, columns={"output": "said"})
+    assert ([checked.marks.successes for checked in report.claims], report.errors) == ([30, 11], ())
+    with pytest.raises(procure.InputError, match='no table has the column "Sayd"'):
+        procure.check(files, suite=suite, as_of=AS_OF, columns={"output": "Sayd"})
+
+
+def test_shares_beside_prices_are_results_even_under_the_heading_task(tmp_path, suite):
+    lines = "model,task,score,input,output", "a,sums,0.85,3,15", "a,quiz,0.6,3,15", "b,sums,0.7,$0.50,$2"
+    assert [checked.claim.result.score for checked in check(tmp_path, suite, *lines).claims] == [0.85, 0.6, 0.7]

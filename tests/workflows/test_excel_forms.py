@@ -104,3 +104,14 @@ def test_no_part_of_an_unreadable_bid_is_ranked_and_no_secret_leaves_it(tmp_path
     tender.submit(write_json(tmp_path / "a.json", offer), vendor="A", unreadable=True)
     decision = tender.compare()
     assert ([c.verdict for c in decision.candidates], "sk-invented" in str(decision)) == (["non_comparable"], False)
+
+
+def test_a_request_asks_for_each_rate_that_the_token_counts_need(tmp_path, suite):
+    cached, form = bid(suite, "A", 30), tmp_path / "form.xlsx"
+    assert procure.write_request(check(cached, suite), form) == []
+    cached["claims"][0]["prices"].pop("cached_input", None)
+    cached["claims"][0]["samples"][3]["usage"]["cached_input_tokens"] = 10
+    assert procure.write_request(check(cached, suite), form) == ["A"]
+    fill_request(form, {"prices.cached_input": "0.1"})
+    assert procure.compare(cached, suite=suite, as_of=AS_OF).winner.overall.cost_per_task is None
+    assert procure.compare(cached, suite=suite, declare=form, as_of=AS_OF).winner.overall.cost_per_task > 0

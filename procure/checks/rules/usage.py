@@ -65,7 +65,7 @@ def cost_can_be_worked_out(case: Case) -> Iterator[Concern]:
         return
     attempts = (case.tally and case.tally.attempts) or 1
     if reason := why_no_cost(case.samples, case.filed, attempts):
-        remedy = "Ask the vendor for a currency, the rates, and every answer's input and output tokens."
+        remedy = "Ask the vendor for what is lacking: a currency, a rate for each kind of token, or an answer's counts."
         yield Concern("source_note", "prices", f"The cost is unknown: {reason}.", remedy)
 
 

@@ -98,7 +98,7 @@ def _fields(sheet: Sheet, suite: Suite, policy: Policy, cover: Cover, currencies
 
 def _need(path: str, required: list[str]) -> str:
     if path not in required:
-        return "for cost" if path in ("prices.currency", "prices.input", "prices.output") else "no"
+        return "if cached" if path == "prices.cached_input" else "for cost" if path in _PRICES else "no"
     return "with a score" if path.startswith(("result.", "scorer.")) else "yes"
 
 

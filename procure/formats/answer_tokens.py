@@ -1,0 +1,48 @@
+"""Whether the token counts in a table of answers are the whole bill."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+
+from procure.contract.finding import Concern
+from procure.contract.sample import Sample
+from procure.contract.wording import quote, some
+from procure.formats.loose import words
+
+_ABOUT_TOKENS = re.compile(r"\btok(?:en)?s?\b|cache|\b(?:thinking|thoughts?|reasoning)\b")
+_NOT_BILLED_APART = re.compile(r"\b(?:miss(?:es)?|uncached|per|s|secs?|seconds|ms|time|limit|max|budget|cost|price)\b")
+_TOTAL = re.compile(r"(?:usage )?(?:total tokens?(?: count)?|tokens(?: total| used)?)")
+_COUNT = re.compile(r"(\d[\d,. ]{0,20}?)(?:[.,]0{1,2})?")
+
+
+def uncounted_tokens(
+    unread: Iterable[str], rows: Sequence[Mapping[str, str]], samples: Sequence[Sample]
+) -> Concern | None:
+    """Some APIs count cached or thinking tokens apart from input and output, which alone would understate the cost."""
+    metered = [(row, sample.usage) for row, sample in zip(rows, samples, strict=True) if sample.usage]
+    doubtful = []
+    for heading in unread:
+        name = words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading))
+        if _ABOUT_TOKENS.search(name) and not _NOT_BILLED_APART.search(name):
+            is_total = bool(_TOTAL.fullmatch(name))
+            if any(
+                _count(row[heading]) > is_total * ((usage.input_tokens or 0) + (usage.output_tokens or 0))
+                for row, usage in metered
+            ):
+                doubtful.append(heading)
+    if not doubtful:
+        return None
+    message = (
+        f"The token counts were not read, so the cost is unknown: {some(map(quote, doubtful))} may count tokens"
+        " that the input and output tokens leave out."
+    )
+    remedy = (
+        "Ask for the table with input_tokens and output_tokens that include everything billed, and their parts headed"
+        " cached_input_tokens, cache_write_tokens and reasoning_tokens."
+    )
+    return Concern("source_note", "samples.usage", message, remedy, "warning")
+
+
+def _count(cell: str) -> int:
+    """Zero for a blank, a placeholder or any other text."""
+    match = _COUNT.fullmatch(cell.strip())
+    return int(re.sub(r"\D", "", match[1])) if match else 0
