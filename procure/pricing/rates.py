@@ -31,7 +31,7 @@ def cost_of(usage: Usage | None, prices: Prices | None) -> Decimal | None:
 def why_unpriced(usage: Usage | None, prices: Prices) -> str:
     """The reason that `cost_of` gave None."""
     if usage is None:
-        return "no token counts came with the answer"
+        return "no usable token counts came with the answer"
     if not (tokens := tokens_by_rate(usage)):
         return "the token counts are incomplete or do not add up"
     rates = rates_at(usage.input_tokens or 0, prices)

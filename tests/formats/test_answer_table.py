@@ -142,10 +142,11 @@ def test_outputs_that_are_the_answer_key_are_pointed_out(tmp_path, suite):
 )
 def test_tokens_that_may_be_billed_apart_leave_the_cost_unknown(tmp_path, suite, headings, cells, is_known):
     lines = (f"{row},{cells}" for row in rows(suite))
-    (checked,) = check(tmp_path, suite, f"{HEADINGS},{headings}", *lines, declare=DECLARED).claims
+    prices = {"fields": {"prices": {"currency": "USD", "input": 3, "cached_input": 1, "output": 15}}}
+    (checked,) = check(tmp_path, suite, f"{HEADINGS},{headings}", *lines, declare=[DECLARED, prices]).claims
     assert (checked.verdict, checked.marks.successes) == ("comparable", 30)
     assert all(sample.usage for sample in checked.claim.samples) == is_known
-    assert (("source_note", "samples.usage") in found(checked, "warning")) != is_known
+    assert [f.field for f in checked.findings if f.code == "source_note"] == ([] if is_known else ["samples.usage"])
 
 
 def test_a_column_named_for_one_vendor_s_table_need_not_be_in_another_s(tmp_path, suite):

@@ -40,6 +40,13 @@ def test_page_one_holds_all_that_an_officer_needs(folder):
         assert words in page
 
 
+def test_no_word_is_broken_to_fit_its_column(folder):
+    written = (folder / "decision.html").read_text(encoding="utf-8").casefold()
+    printed = " ".join(pdf_pages(folder / "decision.pdf")).casefold()
+    long_words = r"\b[a-z]{7,}\b"
+    assert set(re.findall(long_words, printed)) - set(re.findall(long_words, written)) == set()
+
+
 def test_a_draft_says_so_on_every_page_and_sheet(folder):
     pages = pdf_pages(folder / "decision.pdf")
     assert all("DRAFT" in page and f"Page {n} of {len(pages)}" in page for n, page in enumerate(pages, 1))

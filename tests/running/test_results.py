@@ -191,7 +191,7 @@ def test_one_answer_without_usage_makes_the_cost_unknown(server, suite):
     server.script(chat("7") | {"usage": None}, then=solve)
     result = run(suite, server)
     assert (result.summary.score, result.summary.cost, result.claim.run.cost) == (1, None, None)
-    assert "For 1 answer, no token counts" in result.summary.notes[0]
+    assert "For 1 answer, no usable token counts" in result.summary.notes[0]
 
 
 @pytest.mark.parametrize(

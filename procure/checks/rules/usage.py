@@ -63,6 +63,8 @@ def cost_can_be_worked_out(case: Case) -> Iterator[Concern]:
     """A vendor who states prices means to be compared on cost, and should learn in time if it cannot be."""
     if case.claim.prices is None or case.filed.buyer_run or any(parts_fit_their_totals(case)):
         return
+    if any(concern.field == "samples.usage" for concern in case.filed.concerns):
+        return  # its reader has said why
     attempts = (case.tally and case.tally.attempts) or 1
     if reason := why_no_cost(case.samples, case.filed, attempts):
         remedy = "Ask the vendor for what is lacking: a currency, a rate for each kind of token, or an answer's counts."
