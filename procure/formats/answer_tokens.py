@@ -1,5 +1,6 @@
 """Whether the token counts in a table of answers are the whole bill."""
 
+import math
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -11,7 +12,7 @@ from procure.formats.loose import words
 _ABOUT_TOKENS = re.compile(r"\btok(?:en)?s?\b|cache|\b(?:thinking|thoughts?|reasoning)\b")
 _NOT_BILLED_APART = re.compile(r"\b(?:miss(?:es)?|uncached|per|s|secs?|seconds|ms|time|limit|max|budget|cost|price)\b")
 _TOTAL = re.compile(r"(?:usage )?(?:total tokens?(?: count)?|tokens(?: total| used)?)")
-_COUNT = re.compile(r"(\d[\d,. ]{0,20}?)(?:[.,]0{1,2})?")
+_COUNT = re.compile(r"~?(\d[\d\s,.'’]{0,20}?)(?:[.,]0{1,2})?\s?(k|e\+?\d+)?", re.I)
 
 
 def uncounted_tokens(
@@ -42,7 +43,8 @@ def uncounted_tokens(
     return Concern("source_note", "samples.usage", message, remedy, "warning")
 
 
-def _count(cell: str) -> int:
-    """Zero for a blank, a placeholder or any other text."""
+def _count(cell: str) -> float:
+    """Zero for a blank, a placeholder or other text. A count that is rounded, as `2k` is, may be above any other."""
     match = _COUNT.fullmatch(cell.strip())
-    return int(re.sub(r"\D", "", match[1])) if match else 0
+    digits = int(re.sub(r"\D", "", match[1])) if match else 0
+    return math.inf if match and match[2] and digits else digits

@@ -132,6 +132,8 @@ def test_outputs_that_are_the_answer_key_are_pointed_out(tmp_path, suite):
         ("cache_read_input_tokens", "900", False),
         ("cache_read,cache_write", "5,0", False),
         ("thinking_tokens", '"2,000"', False),
+        ("thinking_tokens", "2\N{NARROW NO-BREAK SPACE}000", False),
+        ("total_tokens", "2.1E+03", False),
         ("thoughtsTokenCount", "3", False),
         ("total_tokens", "30", False),
         ("total_tokens", "29.0", True),
