@@ -46,13 +46,13 @@ def _split(claims: list[CheckedClaim], trait: Callable[[Model], str | None]) -> 
     by_trait: dict[str | None, list[CheckedClaim]] = defaultdict(list)
     for checked in claims:
         by_trait[trait(checked.claim.model)].append(checked)
+    if len(by_trait.keys() - {None}) < 2 or any(map(_is_measured, by_trait.get(None, ()))):
+        return [claims]
     run_on = {
         _suite_name(run): value
         for value in sorted(filter(None, by_trait))
         for run in filter(_is_measured, by_trait[value])
     }
-    if len(by_trait.keys() - {None}) < 2 or any(map(_is_measured, by_trait.get(None, ()))):
-        return [claims]
     for checked in by_trait.pop(None, []):  # it joins a run only where that displaces it, and so never adds to a score
         by_trait[run_on.get(_suite_name(checked))].append(checked)
     return by_trait.values()

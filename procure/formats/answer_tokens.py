@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from procure.contract.finding import Concern
-from procure.contract.sample import Sample
+from procure.contract.sample import Sample, Usage
 from procure.contract.wording import quote, some
 from procure.formats.loose import words
 
@@ -20,16 +20,7 @@ def uncounted_tokens(
 ) -> Concern | None:
     """Some APIs count cached or thinking tokens apart from input and output, which alone would understate the cost."""
     metered = [(row, sample.usage) for row, sample in zip(rows, samples, strict=True) if sample.usage]
-    doubtful = []
-    for heading in unread:
-        name = words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading))
-        if _ABOUT_TOKENS.search(name) and not _NOT_BILLED_APART.search(name):
-            is_total = bool(_TOTAL.fullmatch(name))
-            if any(
-                _count(row[heading]) > is_total * ((usage.input_tokens or 0) + (usage.output_tokens or 0))
-                for row, usage in metered
-            ):
-                doubtful.append(heading)
+    doubtful = [heading for heading in unread if _may_add_tokens(heading, metered)]
     if not doubtful:
         return None
     message = (
@@ -41,6 +32,17 @@ def uncounted_tokens(
         " cached_input_tokens, cache_write_tokens and reasoning_tokens."
     )
     return Concern("source_note", "samples.usage", message, remedy, "warning")
+
+
+def _may_add_tokens(heading: str, metered: Sequence[tuple[Mapping[str, str], Usage]]) -> bool:
+    name = words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading))
+    if not _ABOUT_TOKENS.search(name) or _NOT_BILLED_APART.search(name):
+        return False
+    if _TOTAL.fullmatch(name):
+        return any(
+            _count(row[heading]) > (usage.input_tokens or 0) + (usage.output_tokens or 0) for row, usage in metered
+        )
+    return any(_count(row[heading]) for row, _ in metered)
 
 
 def _count(cell: str) -> float:

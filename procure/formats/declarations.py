@@ -8,7 +8,7 @@ from procure.contract.declaration import FORMAT
 from procure.contract.errors import InputError
 from procure.contract.form import CLAIM_HEADING, FIELD_HEADINGS, REQUEST_SHEET
 from procure.contract.values import as_keyword
-from procure.files.documents import read_document, require_format
+from procure.files.documents import read_document
 from procure.files.text import read_bytes
 
 
@@ -17,15 +17,13 @@ def read_declaration(path: Path) -> dict[str, Any]:
 
 
 def _from_workbook(path: Path) -> dict[str, Any]:
-    from procure.files.tables import read_tables
-    from procure.formats.form_sheets import answered_rows, values_of
+    from procure.formats.form_sheets import answered_rows, sheets_of, values_of
 
-    tables = {as_keyword(table.sheet): table for table in read_tables(read_bytes(path), path)}
+    tables = sheets_of(read_bytes(path), str(path))
     if (table := tables.get(as_keyword(REQUEST_SHEET))) is None:
         advice = "Use the form that `check --request FORM.xlsx` wrote. A response form is a bid, not a declaration."
         raise InputError(f"has no sheet {REQUEST_SHEET}", file=path, advice=advice)
-    rows = answered_rows(table, str(path), (*FIELD_HEADINGS, CLAIM_HEADING))
-    require_format({row.path: row.text for row in rows}, FORMAT, path)
+    rows = answered_rows(table, FORMAT, str(path), (*FIELD_HEADINGS, CLAIM_HEADING))
     by_claim = defaultdict(list)
     for row in rows:
         if row.path != "format":

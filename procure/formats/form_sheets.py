@@ -9,7 +9,8 @@ from procure.contract.fields import DOCUMENTS, claim_fields
 from procure.contract.form import FIELD_HEADINGS, NOTHING
 from procure.contract.values import as_keyword
 from procure.contract.wording import quote, suggest
-from procure.files.tables import Row, Table
+from procure.files.documents import require_format
+from procure.files.tables import Row, Table, read_tables
 from procure.files.yaml_text import parse_yaml
 
 AS_SENT = "Fill in the form that the buyer sent, with its sheets and headings as they were."
@@ -38,13 +39,21 @@ def records(table: Table, headings: tuple[str, ...], file: str) -> Iterator[tupl
     return ((row, dict(zip(names, row.cells, strict=False))) for row in table.rows if row.number > header.number)
 
 
-def answered_rows(table: Table, file: str, headings: tuple[str, ...] = FIELD_HEADINGS) -> list[Answered]:
+def sheets_of(data: bytes, file: str) -> dict[str, Table]:
+    """By their names as keywords."""
+    return {as_keyword(table.sheet): table for table in read_tables(data, file)}
+
+
+def answered_rows(table: Table, format: str, file: str, headings: tuple[str, ...] = FIELD_HEADINGS) -> list[Answered]:
+    """The format is checked first of all, since a newer form may have fields that are not known here."""
     key, answer = map(as_keyword, FIELD_HEADINGS)
-    return [
+    rows = [
         Answered(as_keyword(cells.get(key, "")), cells[answer], table.place(row), cells)
         for row, cells in records(table, headings, file)
         if cells.get(answer, "").strip()
     ]
+    require_format({row.path: row.text for row in rows}, format, file)
+    return rows
 
 
 def values_of(rows: Iterable[Answered], file: str) -> dict[str, Any]:

@@ -9,22 +9,18 @@ from procure.contract.filed import FiledClaim
 from procure.contract.form import ANSWERS_SHEET, FIELDS_SHEET, FORMAT, NOTHING, SAMPLE_COLUMNS
 from procure.contract.validation import validate
 from procure.contract.values import as_keyword, stated
-from procure.files.documents import require_format
-from procure.files.tables import Table, read_tables
+from procure.files.tables import Table
 from procure.formats.base import Found, ResultFile
 from procure.formats.credentials import claim_without_secrets
-from procure.formats.form_sheets import AS_SENT, answered_rows, records, values_of
+from procure.formats.form_sheets import AS_SENT, answered_rows, records, sheets_of, values_of
 
 
 def read_response_form(_: None, file: ResultFile) -> Iterator[Found]:
     source = file.source
-    tables = {as_keyword(table.sheet): table for table in read_tables(file.data, source.path)}
+    tables = sheets_of(file.data, source.path)
     if as_keyword(FIELDS_SHEET) not in tables:
         raise InputError(f"the sheet {FIELDS_SHEET} is hidden", file=source.path, advice=AS_SENT)
-    rows = answered_rows(tables[as_keyword(FIELDS_SHEET)], source.path)
-    # First of all, since a newer form may have fields that are not known here.
-    require_format({row.path: row.text for row in rows}, FORMAT, source.path)
-    values = values_of(rows, source.path)
+    values = values_of(answered_rows(tables[as_keyword(FIELDS_SHEET)], FORMAT, source.path), source.path)
     values.pop("format", None)
     vendor = stated(values.pop("vendor", None))
     claim = validate(Claim, nested(values), file=source.path, place=f"sheet {FIELDS_SHEET}")

@@ -2,6 +2,7 @@
 
 import json
 import textwrap
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from procure.checks.declaring import can_be_declared
@@ -55,8 +56,7 @@ def requests_in(report: CheckReport) -> list[Request]:
     return [request for request in requests if request.fields or request.needs_a_new_file]
 
 
-def request_yaml(report: CheckReport) -> str:
-    requests = requests_in(report)
+def request_yaml(requests: Sequence[Request]) -> str:
     lines = [_INTRODUCTION, f"format: {FORMAT}", "claims:" if requests else "claims: []  # nothing is owed"]
     for request in requests:
         lines += ["", f'  - id: "{request.claim_id}"', f"    about: {json.dumps(request.about, ensure_ascii=False)}"]
@@ -73,14 +73,14 @@ def request_yaml(report: CheckReport) -> str:
     return "\n".join(lines) + "\n"
 
 
-def request_json(report: CheckReport) -> str:
+def request_json(requests: Sequence[Request]) -> str:
     claims = [
         {
             "id": request.claim_id,
             "about": " ".join([request.about, *(f"Needs a new result file: {m}" for m in request.needs_a_new_file)]),
             "fields": dict.fromkeys(request.fields),
         }
-        for request in requests_in(report)
+        for request in requests
     ]
     return json.dumps({"format": FORMAT, "claims": claims}, indent=2) + "\n"
 

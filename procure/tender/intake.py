@@ -62,10 +62,11 @@ def clarify(folder: Path, form: Path, vendor: str | None) -> Receipt:
 
 def _refuse_a_change_of_mind(declaration: Declaration, bids: list[Entry], ledger: Ledger, form: Path) -> None:
     """The earlier value would stand, and the conflict would count against the vendor."""
+    second = Declarations([declaration])
     for earlier in not_withdrawn(ledger, "clarification"):
         first = Declarations([Declaration.model_validate(earlier.body["declaration"])])
         for filed in (first.apply(c) for bid in bids if bid.id in earlier.body["bids"] for c in claims_of(bid, ledger)):
-            conflicts = Declarations([declaration]).apply(filed).concerns[len(filed.concerns) :]
+            conflicts = second.apply(filed).concerns[len(filed.concerns) :]
             if changed := some(str(concern.field) for concern in conflicts if concern.field in filed.declared):
                 advice = f"To correct that one, first run `procure tender withdraw` on {earlier.id}, with a reason."
                 raise InputError(f"states {changed} otherwise than {earlier.id} did", file=form, advice=advice)

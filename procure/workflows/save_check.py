@@ -30,13 +30,14 @@ def write_request(report: CheckReport, path: PathLike) -> list[str]:
         raise InputError(
             "already holds answers, or something else", file=path, advice="Choose another name for the form."
         )
+    requests = requests_in(report)
     if kind == ".xlsx":
         from procure.reports.workbook.request_form import request_workbook
 
-        write_file(path, request_workbook(report))
+        write_file(path, request_workbook(requests))
     else:
-        write_file(path, request_json(report) if kind == ".json" else request_yaml(report))
-    return list(dict.fromkeys(request.owner for request in requests_in(report)))
+        write_file(path, request_json(requests) if kind == ".json" else request_yaml(requests))
+    return list(dict.fromkeys(request.owner for request in requests))
 
 
 def _not_data(report: CheckReport, destination: PathLike) -> Path:

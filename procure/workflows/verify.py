@@ -38,23 +38,24 @@ def verify(
     path = Path(path)
     if answers is not None:
         return _verify_and_list(path, trusted, Path(answers))
-    return _verify_folder(path, trusted) if os.path.isdir(path) else _verify_file(path, trusted)  # noqa: PTH112
+    return _verify_folder(path, trusted)[0] if os.path.isdir(path) else _verify_file(path, trusted)  # noqa: PTH112
 
 
 def _verify_and_list(folder: Path, trust: Trust, output: Path) -> Verification:
     from procure.workflows.answers import require_a_place, write_answers
 
     require_a_place(folder, output)
-    found = _verify_folder(folder, trust)
-    if sound := found.unchanged and found.derivation == "equal":
-        write_answers(read_bytes(folder / EVIDENCE), output)
-    outcome = (
-        "lists every answer. Keep it confidential" if sound else "was not written, since the report did not verify"
-    )
-    return found.model_copy(update={"notes": (*found.notes, f"{output} {outcome}.")})
+    found, present = _verify_folder(folder, trust)
+    if found.unchanged and found.derivation == "equal":
+        write_answers(present[EVIDENCE], output)
+        note = f"{output} lists every answer. Keep it confidential."
+    else:
+        note = f"{output} was not written, since the report did not verify."
+    return found.model_copy(update={"notes": (*found.notes, note)})
 
 
-def _verify_folder(folder: Path, trust: Trust) -> Verification:
+def _verify_folder(folder: Path, trust: Trust) -> tuple[Verification, dict[str, bytes]]:
+    """With the files as they were when they were checked."""
     names = _names_in(folder)
     if not set(names) & set(REPORT_FILES):
         raise InputError("holds no report", file=folder, advice="Name the folder that `procure report` wrote.")
@@ -75,7 +76,7 @@ def _verify_folder(folder: Path, trust: Trust) -> Verification:
         if name not in strangers and name.casefold() not in checked
     ]
     notes = [f"Not part of the report, and not checked: {some(strangers, 6)}."] if strangers else []
-    return _verdict(signatures, files, *_derivation(present), notes)
+    return _verdict(signatures, files, *_derivation(present), notes), present
 
 
 def _names_in(folder: Path) -> list[str]:

@@ -25,7 +25,7 @@ from procure.reports.decision_terminal import decision_screen
 from procure.reports.diff_terminal import diff_screen
 from procure.reports.history_terminal import history_screen
 from procure.reports.log_terminal import log_screen
-from procure.reports.request_form import request_json, request_yaml
+from procure.reports.request_form import request_json, request_yaml, requests_in
 from tests.support.builders import AS_OF, REMOVE, changed, claim_for, submission, write_json
 from tests.support.reporting import pdf_pages, pdf_reader
 from tests.support.tendering import PERSON, locked_tender
@@ -197,9 +197,10 @@ def test_markdown(checked):
 
 
 def test_the_request_form(checked):
-    form = request_yaml(checked)
+    requests = requests_in(checked)
+    form = request_yaml(requests)
     assert_inert(form, 20_000)
-    claims, in_json = yaml.safe_load(form)["claims"], json.loads(request_json(checked))["claims"]
+    claims, in_json = yaml.safe_load(form)["claims"], json.loads(request_json(requests))["claims"]
     assert [claim["id"] for claim in claims] == [claim["id"] for claim in in_json] != []
     assert {key for claim in claims for key in claim} <= {"id", "about", "fields"}
 

@@ -32,10 +32,7 @@ def submit(tender, suite, name, right, price=1, changes=None, **options):
 def fill_form(blank, filled, values, answers):
     """As a vendor would: `values` by field, and `answers` by task as the cells from Output on."""
     book = openpyxl.load_workbook(blank)
-    for row in book["procure-form"].iter_rows():
-        if row[0].value in values:
-            row[1].value = values.pop(row[0].value)
-    assert not values
+    _fill_fields(book["procure-form"], values)
     for row in book["Answers"].iter_rows(min_row=3):
         for cell, value in zip(row[4:], answers.get(row[0].value, ()), strict=False):
             cell.value = value
@@ -46,9 +43,13 @@ def fill_form(blank, filled, values, answers):
 def fill_request(path, values):
     """Fills in an Excel request form where it is."""
     book = openpyxl.load_workbook(path)
-    for row in book["procure-request"].iter_rows():
+    _fill_fields(book["procure-request"], values)
+    book.save(path)
+    return path
+
+
+def _fill_fields(sheet, values):
+    for row in sheet.iter_rows():
         if row[0].value in values:
             row[1].value = values.pop(row[0].value)
     assert not values
-    book.save(path)
-    return path

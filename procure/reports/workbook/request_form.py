@@ -1,11 +1,12 @@
 """The request form as a workbook, for a vendor who works in Excel."""
 
-from procure.contract.checked import CheckReport
+from collections.abc import Sequence
+
 from procure.contract.cover import Cover
 from procure.contract.declaration import FORMAT
 from procure.contract.form import CLAIM_HEADING, FIELD_HEADINGS, NOTHING, REQUEST_SHEET
 from procure.reports.locked_values import typed_settings
-from procure.reports.request_form import requests_in
+from procure.reports.request_form import Request
 from procure.reports.workbook.response_form import USUAL_VALUES, open_for_input
 from procure.reports.workbook.sheet import Column, Sheet, new_book, saved
 
@@ -25,8 +26,8 @@ _COLUMNS = (
 )
 
 
-def request_workbook(report: CheckReport) -> bytes:
-    book, requests = new_book(), requests_in(report)
+def request_workbook(requests: Sequence[Request]) -> bytes:
+    book = new_book()
     sheet = Sheet(book, REQUEST_SHEET, Cover(title="Request", needs_signature=False))
     sheet.set_widths(column.width for column in _COLUMNS)
     sheet.title("Request for missing information", 14)
